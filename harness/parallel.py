@@ -1,7 +1,9 @@
-"""Waiting for several child processes at once."""
+"""Keeping several child processes, and ourselves, busy at once."""
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from harness import processes
@@ -28,3 +30,37 @@ def in_parallel(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def head_start(work: Callable[[], object], *, after: float = 0) -> Iterator[None]:
+    """Do ``work`` on a thread once the block has lasted ``after`` seconds, and wait for it at the end.
+
+    It may fail or never begin, so the caller must do again whatever of it is needed.
+    """
+
+    def attempt() -> None:
+        with suppress(Exception, KeyboardInterrupt):
+            work()
+
+    timer = threading.Timer(after, attempt)
+    timer.start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        processes.interrupt()
+        raise
+    finally:
+        timer.cancel()
+        timer.join()
+
+
+def one_ahead(begun: Iterable[Callable[[], Value]]) -> Iterator[Value]:
+    """Finish each job only after the next has begun."""
+    waiting = None
+    for finish in begun:
+        if waiting:
+            yield waiting()
+        waiting = finish
+    if waiting:
+        yield waiting()

@@ -1,9 +1,7 @@
 """Airflow's answers about Dags under one set of settings: from the cache, or from a worker."""
 
 import json
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self
 
 from harness.cache import Answers
@@ -43,7 +41,10 @@ def answers_of(airflow: Airflow, *, reuse: bool = True) -> Answers:
 
 
 class Oracle:
-    """Starts Airflow at the first question that ``answers`` cannot settle. Without them it caches nothing."""
+    """Starts Airflow at the first question that ``answers`` cannot settle. Without them it caches nothing.
+
+    For one thread at a time.
+    """
 
     def __init__(self, airflow: Airflow, answers: Answers | None, settings: Settings = ()) -> None:
         self._airflow = airflow
@@ -51,7 +52,6 @@ class Oracle:
         self._settings = settings
         self._worker: Worker | None = None
         self._profile: Profile | None = None
-        self._lock = threading.Lock()
 
     def profile(self) -> Profile:
         if self._profile is None:
@@ -68,11 +68,15 @@ class Oracle:
         return Expected(**answer) if answer else None
 
     def load(self, written: Mapping[str, Any]) -> Loaded:
+        return self.begin_load(written)()
+
+    def begin_load(self, written: Mapping[str, Any]) -> Callable[[], Loaded]:
         # A program may give its input file as the Dag's, and that path is new on every call.
         dag = (
             written["dag"] | {"fileloc": ""} if type(written["dag"].get("fileloc")) is str else written["dag"]
         )
-        return Loaded(**self.ask("load", written, digest({**written, "dag": dag})))
+        answer = self._begin("load", written, digest({**written, "dag": dag}))
+        return lambda: Loaded(**answer())
 
     def next_runs(self, one: Json, other: Json) -> list[list[str]]:
         """The first runs of each Dag, from the first one in which they differ."""
@@ -85,34 +89,24 @@ class Oracle:
 
     def ask(self, function: str, argument: object, fingerprint: str = "") -> Any:
         """What a function of ``worker/oracle.py`` returns. ``fingerprint`` may stand for the argument."""
-        if self._answers is None:
-            return self._call(function, argument)
+        return self._begin(function, argument, fingerprint)()
+
+    def _begin(self, function: str, argument: object, fingerprint: str) -> Callable[[], Any]:
+        if (answers := self._answers) is None:
+            return self.start().begin(function, argument)
         key = digest(function, fingerprint or argument, self._settings)
-        if (answer := self._answers.get(key)) is None:
-            answer = self._call(function, argument)
-            self._answers.put(key, answer)
-        return answer
+        if (cached := answers.get(key)) is not None:
+            return lambda: cached
+        reply = self.start().begin(function, argument)
 
-    @contextmanager
-    def warming_up(self, after: float) -> Iterator[None]:
-        """Start Airflow if the block lasts ``after`` seconds, so that a question after it need not wait."""
-        timer = threading.Timer(after, self._warm_up)
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            timer.join()
+        def kept() -> Any:
+            answers.put(key, answer := reply())
+            return answer
 
-    def _warm_up(self) -> None:
-        with self._lock, suppress(KeyboardInterrupt):
-            self._started()
+        return kept
 
-    def _call(self, function: str, argument: object) -> Any:
-        with self._lock:
-            return self._started().call(function, argument)
-
-    def _started(self) -> Worker:
+    def start(self) -> Worker:
+        """Have Airflow running, so that a later question need not wait for it."""
         self._worker = self._worker or Worker(self._airflow, "oracle", dict(self._settings))
         return self._worker
 

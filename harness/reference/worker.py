@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
@@ -35,6 +35,7 @@ class Worker:
     def __init__(self, airflow: Airflow, module: str, variables: Mapping[str, str] | None = None) -> None:
         self._airflow = airflow
         self._variables = dict(variables or {})
+        self._last_reply: Callable[[], bytes] = bytes
         with ExitStack() as stack:
             scratch = tempfile.TemporaryDirectory(prefix="sdk-conformance-", ignore_cleanup_errors=True)
             self.home = Path(stack.enter_context(scratch)).resolve()
@@ -56,13 +57,23 @@ class Worker:
 
     def call(self, function: str, argument: object = None) -> Any:
         """What ``function(argument)`` returns there. An exception there ends the worker."""
+        return self.begin(function, argument)()
+
+    def begin(self, function: str, argument: object) -> Callable[[], Any]:
+        """Start a call, and return the function that waits for its result."""
+        request = json.dumps([function, argument]).encode() + b"\n"
+        self._last_reply()  # Else each side could wait for the other to empty a pipe.
         assert self._process.stdin
         with suppress(BrokenPipeError):
-            self._process.stdin.write(json.dumps([function, argument]).encode() + b"\n")
+            self._process.stdin.write(request)
             self._process.stdin.flush()
+        reply = self._last_reply = cache(self._read_reply)
+        return lambda: json.loads(reply())
+
+    def _read_reply(self) -> bytes:
         reply = self._replies.readline()
         if reply.endswith(b"\n"):
-            return json.loads(reply)
+            return reply
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(5)  # It closes the pipe before it writes the traceback.
         settings = ", ".join(f"{name}={value}" for name, value in self._variables.items())

@@ -1,5 +1,6 @@
 """From an SDK's answer about one case to its result."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ from harness.cases.writing import dump_cases
 from harness.compare.dags import Comparer, with_violations
 from harness.compare.difference import ABSENT, Difference
 from harness.compare.rules import Given
-from harness.reference.oracle import Expected, Json, Oracle
+from harness.reference.oracle import Expected, Json, Loaded, Oracle
 from harness.results.model import ACCEPTED, REFUSED, REJECTED, VERDICT, Evidence, Outcome, Result, Suite
 from harness.sdks.answers import Answer, Broke, Omitted, Refused, Written
 from harness.serialization.explaining import explained
@@ -28,6 +29,18 @@ class Judge:
 
     def result(self, sdk: str, case: Case, expected: Expected, answer: Answer) -> Result:
         """Pass, fail or error. The result has no evidence yet: see ``evidence``."""
+        return self.begin(sdk, case, expected, answer)()
+
+    def begin(self, sdk: str, case: Case, expected: Expected, answer: Answer) -> Callable[[], Result]:
+        """Set Airflow to load the SDK's Dag, and return the function that gives the result."""
+        if isinstance(answer, Written) and (expected.dag or expected.by_loader):
+            load = self._oracle.begin_load(answer.dag)
+            return lambda: self._result(sdk, case, expected, answer, load())
+        return lambda: self._result(sdk, case, expected, answer, None)
+
+    def _result(
+        self, sdk: str, case: Case, expected: Expected, answer: Answer, loaded: Loaded | None
+    ) -> Result:
         base = Result(sdk, case.id, Outcome.FAIL, Suite.SERIALIZATION, note=_note(case, expected))
         match answer:
             case Broke(reason, output):
@@ -37,19 +50,21 @@ class Judge:
             case Refused(output) if expected.dag:
                 refusal = Difference(VERDICT, ACCEPTED, REFUSED, meaning="The SDK refuses a valid Dag.")
                 return replace(base, differences=(refusal,), output=output)
-            case Written(written) if found := self.differences(case, expected, written):
+            case Written(written) if found := self._differences(case, expected, written, loaded):
                 tasks = len(expected.dag["dag"]["tasks"]) if expected.dag else 0
                 return replace(base, differences=tuple(found), tasks=tasks)
         return replace(base, outcome=Outcome.PASS)
 
-    def differences(self, case: Case, expected: Expected, written: Json) -> list[Difference]:
+    def _differences(
+        self, case: Case, expected: Expected, written: Json, loaded: Loaded | None
+    ) -> list[Difference]:
         """Schema validation, then Airflow's own fill and load, then the field diff."""
         if expected.dag is None:
-            if expected.by_loader and self._oracle.load(written).refusal:
+            if loaded and loaded.refusal:
                 return []
             return [Difference(VERDICT, REFUSED, ACCEPTED, meaning=f"Python refuses it: {expected.refusal}")]
+        assert loaded
         violations = self._comparer.violations(expected.dag, written)
-        loaded = self._oracle.load(written)
         given = Given(case.dag.get("spec", {}), written["dag"], "parameter_names" in case.features)
         found = self._comparer.differences(expected.dag, loaded.dag, given)
         found = with_violations(explained(found, case, expected.dag, loaded, self._oracle), violations)

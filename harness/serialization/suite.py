@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from harness import processes, progress
 from harness.cache import Answers
 from harness.cases.features import parse_features
 from harness.cases.model import Case, Settings
-from harness.parallel import CORES, in_parallel
+from harness.parallel import CORES, head_start, in_parallel, one_ahead
 from harness.reference.airflows import Airflow
 from harness.reference.oracle import Expected, Oracle
 from harness.results.model import UNREQUESTED, VERDICT, Outcome, Result, Suite
@@ -66,40 +66,39 @@ def run_serialization(entrants: Sequence[Entrant], airflow: Airflow, answers: An
 
 
 def _run(entrant: Entrant, oracle: Oracle, advance: Callable[[int], None]) -> Iterator[Result]:
-    expected = {case.id: answer for case in entrant.cases if (answer := oracle.recall(case))}
-    answers = _ask_both_sides(entrant, oracle, expected)
+    expected, answers = _ask_both_sides(entrant, oracle)
     judge = Judge(oracle)
-    for case in entrant.cases:
-        result = judge.result(entrant.sdk, case, expected[case.id], answers[case.id])
+    begun = (judge.begin(entrant.sdk, case, expected[case.id], answers[case.id]) for case in entrant.cases)
+    for case, result in zip(entrant.cases, one_ahead(begun), strict=True):
         if result.outcome.fails:
             result = replace(result, evidence=evidence(case, expected[case.id], answers[case.id]))
         advance(1)
         yield result
 
 
-def _ask_both_sides(entrant: Entrant, oracle: Oracle, expected: dict[str, Expected]) -> dict[str, Answer]:
-    """Return the SDK's answers, and meanwhile complete ``expected``."""
-    missing = [case for case in entrant.cases if case.id not in expected]
+def _ask_both_sides(entrant: Entrant, oracle: Oracle) -> tuple[dict[str, Expected], dict[str, Answer]]:
+    expected = {case.id: answer for case in entrant.cases if (answer := oracle.recall(case))}
     doubtful = {case.id for case in entrant.cases if case.twin} | set(entrant.known_refusals)
     doubtful |= {name for name, answer in expected.items() if answer.refusal}
-    answers: dict[str, Answer] = {}
-
-    def ask_sdk() -> None:
-        with progress.step(f"Calling {entrant.sdk}", total=len(entrant.cases)) as advance:
-            answers.update(entrant.batcher.serialize(entrant.cases, doubtful=doubtful, advance=advance))
 
     def ask_airflow() -> None:
-        with progress.step("Asking Airflow", total=len(missing)) as advance:
-            for case in missing:
-                expected[case.id] = oracle.expect(case)
-                advance(1)
-            oracle.profile()
+        if missing := [case for case in entrant.cases if case.id not in expected]:
+            with progress.step("Asking Airflow", total=len(missing)) as advance:
+                for case in missing:
+                    expected[case.id] = oracle.expect(case)
+                    advance(1)
+                oracle.profile()
 
-    sides = [ask_sdk, ask_airflow] if missing else [ask_sdk]
-    # If a slow SDK's output has changed, Airflow must load it. Another core can start Airflow meanwhile.
-    with oracle.warming_up(_SLOW_SECONDS) if CORES > 1 and not entrant.cases[0].settings else nullcontext():
-        in_parallel(lambda side: side(), sides, workers=2)
-    return answers
+    meanwhile: AbstractContextManager[None] = nullcontext()
+    if len(expected) < len(entrant.cases):
+        meanwhile = head_start(ask_airflow)
+    elif CORES > 1 and not entrant.cases[0].settings:
+        # If a slow SDK's output has changed, Airflow must load it.
+        meanwhile = head_start(oracle.start, after=_SLOW_SECONDS)
+    with meanwhile, progress.step(f"Calling {entrant.sdk}", total=len(entrant.cases)) as advance:
+        answers = entrant.batcher.serialize(entrant.cases, doubtful=doubtful, advance=advance)
+    ask_airflow()
+    return expected, answers
 
 
 def _conclude(entrant: Entrant, results: Mapping[tuple[str, str], Result]) -> Iterator[Result]:

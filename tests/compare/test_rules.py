@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from harness.cases.model import Case
 from harness.compare.dags import Comparer
 from harness.compare.difference import same
+from harness.sdks.answers import Written
 from harness.serialization.judging import Judge
 from tests.support.scripted import correct_answer
 
@@ -37,9 +38,8 @@ def edited(written, edit):
 def fields_after(oracle):
     def fields_after(edit, case=CASE):
         written = edited(correct_answer(oracle, case), edit)
-        return [
-            each.field for each in Judge(oracle).differences(Case(case), oracle.expect(Case(case)), written)
-        ]
+        result = Judge(oracle).result("sdk", Case(case), oracle.expect(Case(case)), Written(written))
+        return [each.field for each in result.differences]
 
     return fields_after
 

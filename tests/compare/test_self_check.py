@@ -11,6 +11,7 @@ from harness.cases.model import Case
 from harness.compare.difference import member
 from harness.compare.rules import RULES
 from harness.reference.oracle import Oracle
+from harness.sdks.answers import Written
 from harness.serialization.judging import Judge
 from tests.support.scripted import correct_answer
 
@@ -96,14 +97,14 @@ def unreported(airflow):
     case = Case(RICH)
     with Oracle(airflow, None) as oracle:
         judge, expected, correct = Judge(oracle), oracle.expect(case), correct_answer(oracle, RICH)
-        assert judge.differences(case, expected, correct) == []
+
+        def passes(written):
+            return judge.result("sdk", case, expected, Written(written)).outcome == "pass"
+
+        assert passes(correct)
         tried = list(mutants(correct))
         assert len(tried) > 700
-        return {
-            f"{kind} {field(path)}"
-            for kind, path, mutant in tried
-            if not judge.differences(case, expected, mutant)
-        }
+        return {f"{kind} {field(path)}" for kind, path, mutant in tried if passes(mutant)}
 
 
 def test_every_change_is_reported_or_excused_by_a_named_rule(unreported):

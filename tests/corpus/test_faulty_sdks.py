@@ -105,6 +105,6 @@ def test_a_new_path_for_the_same_dag_needs_no_new_answer_from_airflow(trial, mon
     assert trial.result(case, answer).outcome == "pass"
     answer["dag"]["fileloc"] = 7
     assert trial.result(case, answer).outcome == "fail"
-    monkeypatch.setattr(Oracle, "_call", lambda *_: pytest.fail("Airflow was asked again"))
+    monkeypatch.setattr(Oracle, "start", lambda *_: pytest.fail("Airflow was asked again"))
     answer["dag"]["fileloc"] = f"/{uuid4()}/test_dags.yaml"
     assert trial.result(case, answer).outcome == "pass"

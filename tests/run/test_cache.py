@@ -10,15 +10,6 @@ from tests.support import COMMAND
 from tests.support.scripted import ScriptedSdk, simple
 
 
-@pytest.fixture
-def own_cache(tmp_path, airflow):
-    """A cache with the environments of the real one, and no answers."""
-    folder = tmp_path / "cache"
-    folder.mkdir()
-    (folder / "built").symlink_to(cache.root() / "built")
-    return folder
-
-
 def answers_in(folder):
     return {path: path.stat().st_mtime_ns for path in folder.glob("answers/*/*")}
 
