@@ -15,7 +15,7 @@ _RUN = ("run", "--sdk", "ts-beta")
 _IN_ONE_LANE = (
     sys.executable,
     "-c",
-    "from harness import cli; from harness.runtime import lanes; lanes.MOST_LANES = 1; cli.main()",
+    "from harness import __main__; from harness.runtime import lanes; lanes.MOST_LANES = 1; __main__.main()",
 )
 
 

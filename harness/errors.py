@@ -1,7 +1,6 @@
 """The errors that users see: what went wrong, where, and what to do about it."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -51,6 +50,8 @@ class InvalidFileError(HarnessError):
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or all of them where none is near."""
+    from difflib import get_close_matches
+
     by_folded = {choice.casefold(): choice for choice in sorted(choices)}
     if near := get_close_matches(word.casefold(), _shortlist(word.casefold(), list(by_folded)), n=1):
         return f"Did you mean {by_folded[near[0]]!r}?"

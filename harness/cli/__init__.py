@@ -1,11 +1,7 @@
 """The command line. Each command is one module, imported only when it is asked for."""
 
-import gc
 import importlib
 import os
-import signal
-import sys
-from types import FrameType
 from typing import NoReturn
 
 import click
@@ -60,24 +56,3 @@ def cli() -> None:
 
     Exit status: 0 conforms; 1 differs; 2 nothing could be judged.
     """
-
-
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    # `timeout` signals both us and our group, and the second must not cut the clean-up short.
-    signal.signal(number, signal.SIG_IGN)
-    raise KeyboardInterrupt
-
-
-def main() -> None:
-    # Children have sessions of their own, so no signal reaches them unless we pass it on.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, _interrupt)
-    # Our data is large and holds no cycles; at its usual pace the collector takes a third of a big run.
-    gc.set_threshold(200_000)
-    try:
-        cli(prog_name="sdk-conformance")
-    finally:
-        if processes := sys.modules.get("harness.processes"):
-            processes.interrupt()
-        gc.freeze()  # Spares the collection at exit.

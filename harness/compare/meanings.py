@@ -69,7 +69,7 @@ _MEANINGS = {
         "The graph draws this group's edges differently.",
     ),
 }
-_FIELDS = re.compile("|".join(rf"{re.escape(field)}\b" for field in _MEANINGS))
+_FIELDS = "|".join(rf"{re.escape(field)}\b" for field in _MEANINGS)
 
 
 def meaning(difference: Difference) -> str:
@@ -79,5 +79,5 @@ def meaning(difference: Difference) -> str:
     lists = isinstance(expected, list) and isinstance(actual, list) and field != "dag.tasks.order"
     if lists and sorted(map(repr, expected)) == sorted(map(repr, actual)):
         return "The same items, in another order."
-    found = _FIELDS.match(field)
+    found = re.match(_FIELDS, field)
     return _MEANINGS[found[0]] if found else ""

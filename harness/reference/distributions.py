@@ -4,7 +4,6 @@ Nothing is built: Airflow's build hooks write into the tree, and compile its web
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -124,6 +123,8 @@ def _place(name: str) -> str | None:
 
 
 def _read(folder: Path) -> Distribution:
+    import tomllib
+
     path = folder / "pyproject.toml"
     try:
         settings = tomllib.loads(_text(path))
