@@ -58,9 +58,7 @@ def read_manifest(path: Path, catalogues: Sequence[Catalogue]) -> Manifest:
 
 
 def manifest_of(sdk: Sdk, checkout: Path | None) -> Path | None:
-    """Claims live with the SDK's owner: in its folder of the checkout, else beside its definition."""
-    places = [folder / FILE_NAME for folder in (sdk.source(checkout), sdk.folder) if folder]
-    return next(filter(Path.exists, places), None)
+    return next(filter(Path.exists, sdk.places_of(FILE_NAME, checkout)), None)
 
 
 def claims_of(sdk: Sdk, checkout: Path | None) -> dict[str, bool]:

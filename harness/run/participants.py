@@ -70,7 +70,7 @@ def _participant(definition: Sdk, choice: Choice, checkout: Path | None, accept:
         raise HarnessError(
             f"The SDK {sdk.id} cannot run here.", "\n".join(f"It needs {need}" for need in needs)
         )
-    places = [choice.known] if choice.known else _known_files(definition, checkout)
+    places = [choice.known] if choice.known else definition.places_of(FILE_NAME, checkout)
     existing = next((path for path in places if path.exists() or (choice.known and not accept)), None)
     target = places[0] if places and _is_users(places[0]) else None
     if accept and not needs and target is None:
@@ -83,11 +83,6 @@ def _participant(definition: Sdk, choice: Choice, checkout: Path | None, accept:
 
 def _is_users(path: Path) -> bool:
     return not (in_clone(path) or (INSTALLED and path.is_relative_to(DATA)))
-
-
-def _known_files(sdk: Sdk, checkout: Path | None) -> list[Path]:
-    """They live with the SDK's owner: in its folder of the checkout, else beside its definition."""
-    return [folder / FILE_NAME for folder in (sdk.source(checkout), sdk.folder) if folder]
 
 
 def _as_called(sdk: Sdk, choice: Choice) -> Sdk:

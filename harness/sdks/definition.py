@@ -71,6 +71,10 @@ class Sdk(Struct, frozen=True):
         folder = checkout / self.checkout.folder if checkout and self.checkout else None
         return folder if folder and folder.is_dir() else None
 
+    def places_of(self, name: str, checkout: Path | None) -> list[Path]:
+        """Where its owner may keep a file: in its folder of the checkout, else beside its definition."""
+        return [folder / name for folder in (self.source(checkout), self.folder) if folder]
+
     @property
     def suites(self) -> tuple[str, ...]:
         """The suites that it can take part in."""
@@ -93,7 +97,21 @@ class Sdk(Struct, frozen=True):
 
 
 def shipped_sdks() -> list[Sdk]:
-    return [read_sdk(path) for path in sorted((DATA / "sdks").glob("*/sdk.yaml"))]
+    return list(map(read_sdk, _shipped_files()))
+
+
+def _shipped_files() -> list[Path]:
+    return sorted((DATA / "sdks").glob("*/sdk.yaml"))
+
+
+def _shipped_sdk(name: str) -> Sdk | None:
+    """Only the definitions that have the name in them are parsed."""
+    likely = (
+        path
+        for path in _shipped_files()
+        if name == path.parent.name or os.fsencode(name) in path.read_bytes()
+    )
+    return next((sdk for sdk in map(read_sdk, likely) if name in (sdk.id, *sdk.aliases)), None)
 
 
 def known_sdk(name: str) -> Sdk | None:
@@ -101,9 +119,7 @@ def known_sdk(name: str) -> Sdk | None:
     path = Path(name)
     if path.suffix.lower() in (".yaml", ".yml"):
         return read_sdk(path)
-    if "/" not in name and (
-        sdk := next((sdk for sdk in shipped_sdks() if name in (sdk.id, *sdk.aliases)), None)
-    ):
+    if sdk := _shipped_sdk(name):
         return sdk
     return read_sdk(path / "sdk.yaml") if name and (path / "sdk.yaml").is_file() else None
 
