@@ -8,7 +8,8 @@ from harness.compare.difference import Difference
 from harness.compare.meanings import meaning
 from harness.compare.rules import RULES, Given, Pair, Rule
 from harness.compare.schema import DagSchema
-from harness.compare.shape import Json, Shape, shape_differences
+from harness.compare.shape import Shape, shape_differences
+from harness.documents import Json
 
 
 class Comparer:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 from harness.compare.difference import same
-from harness.compare.shape import Json, Shape
+from harness.compare.shape import Shape
+from harness.documents import Json
 
 TRIGGER = "TriggerDagRunOperator"
 LOCATION = ("fileloc", "relative_fileloc", "_processor_dags_folder")

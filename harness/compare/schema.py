@@ -7,7 +7,8 @@ from typing import Any
 import jsonschema_rs
 
 from harness.compare.difference import ABSENT, Difference, member
-from harness.compare.shape import ROOT_GROUP, Json
+from harness.compare.shape import ROOT_GROUP
+from harness.documents import Json
 from harness.text import one_line
 
 ALLOWED = "<what the schema allows>"

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from harness.compare.difference import ABSENT, Difference, mismatches
-
-Json = dict[str, Any]
+from harness.documents import Json
 
 ROOT_GROUP = "(root)"
 PRESENT = "present"

@@ -11,7 +11,8 @@ from typing import Any
 
 from harness.cases.model import Case, Settings
 from harness.compare.rules import LOCATION
-from harness.compare.shape import Json, Shape
+from harness.compare.shape import Shape
+from harness.documents import Json
 from harness.parallel import in_parallel
 from harness.reference.airflows import Airflow
 from harness.reference.oracle import Oracle, answers_of

@@ -9,6 +9,8 @@ from harness.errors import HarnessError
 from harness.files import MEGABYTE, read_limited
 from harness.text import show
 
+Json = dict[str, Any]
+
 MAX_BYTES = 200 * MEGABYTE
 #: A task group takes three levels, and Airflow itself gives out between 100 and 200 groups deep.
 MAX_DEPTH = 400

@@ -10,13 +10,14 @@ from typing import Any, Self
 
 from harness.cases.model import Case, Settings
 from harness.compare.difference import Difference
+from harness.documents import Json
 from harness.fuzz.drafts import Draft, can_be_sent, case_of
 from harness.fuzz.shrinking import size
 from harness.fuzz.symptoms import Symptom, symptoms_of
 from harness.fuzz.traits import Traits, traits_of
 from harness.parallel import CORES
 from harness.reference.airflows import Airflow
-from harness.reference.oracle import Expected, Json, Oracle
+from harness.reference.oracle import Expected, Oracle
 from harness.results.known import Entry, excused
 from harness.results.model import Result
 from harness.sdks.answers import Answer, Broke, Refused

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from harness.compare.shape import Json
+from harness.documents import Json
 
 #: How Python writes another task's result into ``op_args``.
 _XCOM = re.compile(r"\{\{ task_instance\.xcom_pull\(task_ids='(.+)', dag_id='.+', key='return_value'\) \}\}")

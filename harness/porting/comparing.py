@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from harness.compare.dags import Comparer, differences_in
 from harness.compare.difference import ABSENT, Difference
 from harness.compare.rules import OWN_NAME, Rule
-from harness.compare.shape import PRESENT, Json
+from harness.compare.shape import PRESENT
+from harness.documents import Json
 from harness.porting.behaviour import behaviour_rules
 from harness.porting.languages import LANGUAGE_RULES
 from harness.porting.pairing import Ids, pairs_of

@@ -5,7 +5,7 @@ A table in ``docs/diff.md`` is generated from ``LANGUAGE_RULES``; a rule's docst
 
 from harness.compare.difference import same
 from harness.compare.rules import TRIGGER, Pair, Rule
-from harness.compare.shape import Json
+from harness.documents import Json
 from harness.porting import arguments
 from harness.porting.tasks import (
     ASIDE,

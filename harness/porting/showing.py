@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from click import style
 
-from harness.compare.shape import Json, Shape
+from harness.compare.shape import Shape
+from harness.documents import Json
 from harness.porting.comparing import Comparison
 from harness.porting.sides import Kind, Side
 from harness.porting.tasks import Author, author, mapping_of

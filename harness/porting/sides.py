@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.compare.shape import Json
+from harness.documents import Json
 from harness.errors import HarnessError
 from harness.sdks.answers import Refused, Written, answer_in
 from harness.text import show

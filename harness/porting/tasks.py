@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 from harness.compare.rules import TRIGGER, Pair
-from harness.compare.shape import Json
+from harness.documents import Json
 
 #: The key of a task or a Dag under which the rules gather what must differ between languages.
 ASIDE = "_of_its_language"

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple, Self
 
 from harness.cache import Answers
 from harness.cases.model import Case, Settings
+from harness.documents import Json
 from harness.files import digest
 from harness.reference.airflows import Airflow
 from harness.reference.worker import Worker, answers_namespace
-
-Json = dict[str, Any]
 
 
 class Profile(NamedTuple):

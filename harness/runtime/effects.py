@@ -7,8 +7,9 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from harness.documents import Json
 from harness.runtime.jobs import MARK, Job
-from harness.runtime.scenarios import DEPLOYMENT, Json, task_of
+from harness.runtime.scenarios import DEPLOYMENT, task_of
 from harness.runtime.traces import NO_FINAL_MESSAGE, Launch, Trace, traces_of
 from harness.runtime.values import as_effect, literally
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import msgspec
 
 from harness.cases.model import Case
+from harness.documents import Json
 from harness.documents.schemas import shipped
 from harness.runtime.probes import Probe
-from harness.runtime.scenarios import BOUND, PARAMETERS, Json, Scenario, launches_of
+from harness.runtime.scenarios import BOUND, PARAMETERS, Scenario, launches_of
 from harness.runtime.values import canonical, moment
 
 #: Starts each line that a step prints or logs, and tells it from the SDK's own lines.

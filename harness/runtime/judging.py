@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from harness.compare.difference import ABSENT, Difference, same
+from harness.documents import Json
 from harness.results.model import Evidence, Outcome, Result, Suite
 from harness.runtime import traces
 from harness.runtime.effects import Effects, Observation
-from harness.runtime.scenarios import Json, Scenario, as_yaml, choices_of
+from harness.runtime.scenarios import Scenario, as_yaml, choices_of
 from harness.runtime.values import as_effect
 
 _FINDINGS = {

@@ -3,12 +3,12 @@
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
+from harness.documents import Json
 from harness.parallel import CORES
 from harness.reference.airflows import Airflow
 from harness.reference.worker import Worker
 from harness.runtime.deployment import configure
 from harness.runtime.jobs import Job
-from harness.runtime.scenarios import Json
 
 #: More than there are cores, because some tasks sleep.
 MOST_LANES = min(CORES + 1, 8)

@@ -6,10 +6,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from harness import progress
+from harness.documents import Json
 from harness.files import digest
 from harness.reference.airflows import Airflow
 from harness.runtime.jobs import Job
-from harness.runtime.scenarios import DEPLOYMENT, Json
+from harness.runtime.scenarios import DEPLOYMENT
 from harness.runtime.stack import Stack, started
 from harness.runtime.traces import place_of
 

@@ -7,13 +7,12 @@ from typing import Any
 
 import yaml
 
-from harness.documents import Document, Keys
+from harness.documents import Document, Json, Keys
 from harness.errors import Fault, InvalidFileError, suggest
 from harness.files import MEGABYTE, digest
 from harness.results.model import CaseInfo, Suite
 from harness.runtime.values import LONGEST_REPEAT, canonical, tag_mistakes, tags_in
 
-Json = dict[str, Any]
 Mistakes = Iterator[tuple[Keys, str]]
 
 #: The handler with parameters, and their names.

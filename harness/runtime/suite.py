@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness import processes, progress
 from harness.cache import Answers
+from harness.documents import Json
 from harness.documents.schemas import shipped
 from harness.errors import HarnessError
 from harness.files import digest, digest_folder
@@ -19,7 +20,7 @@ from harness.runtime.judging import judge
 from harness.runtime.lanes import run_in_lanes
 from harness.runtime.live import run_live
 from harness.runtime.probes import Probe, read_probe
-from harness.runtime.scenarios import Json, Scenario
+from harness.runtime.scenarios import Scenario
 from harness.sdks.definition import PROBE, Sdk
 from harness.sdks.preparation import Prepared
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import UNSET, Struct
 
+from harness.documents import Json
 from harness.errors import HarnessError
 from harness.files import MEGABYTE, read_limited
 from harness.processes import Finished
 from harness.runtime.jobs import Job
-from harness.runtime.scenarios import Json
 from harness.text import one_line
 
 NO_FINAL_MESSAGE, SEVERAL_FINAL_MESSAGES = "no final message", "several final messages"

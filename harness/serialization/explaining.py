@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from harness.cases.model import Case
 from harness.compare.difference import ABSENT, Difference
-from harness.reference.oracle import Json, Loaded, Oracle
+from harness.documents import Json
+from harness.reference.oracle import Loaded, Oracle
 
 SCHEDULE = ("dag.timetable", "dag.timezone", "dag.start_date")
 #: Settings that Python reads while it builds a Dag, with the fields that they decide.

@@ -11,7 +11,8 @@ from harness.cases.writing import dump_cases
 from harness.compare.dags import Comparer, with_violations
 from harness.compare.difference import ABSENT, Difference
 from harness.compare.rules import Given
-from harness.reference.oracle import Expected, Json, Loaded, Oracle
+from harness.documents import Json
+from harness.reference.oracle import Expected, Loaded, Oracle
 from harness.results.model import ACCEPTED, REFUSED, REJECTED, VERDICT, Evidence, Outcome, Result, Suite
 from harness.sdks.answers import Answer, Broke, Omitted, Refused, Written
 from harness.serialization.explaining import explained

@@ -2,3 +2,7 @@
 
 It imports nothing else of ``harness``, and its modules import each other relatively.
 """
+
+from typing import Any
+
+Json = dict[str, Any]

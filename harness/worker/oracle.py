@@ -1,18 +1,16 @@
 """The questions that the serialization suite asks of the reference."""
 
 from pathlib import Path
-from typing import Any
 
 import airflow
 from airflow.sdk import DAG
 from airflow.serialization import serialized_objects
 from airflow.serialization.serialized_objects import DagSerialization
 
+from . import Json
 from .building import Builder
 from .schedules import next_runs
 from .serializing import explain, serialize
-
-Json = dict[str, Any]
 
 # Each `>>` hashes the Dag with all its task ids, which takes minutes for a large one. Equal Dags have equal
 # ids, so this hash changes no answer.

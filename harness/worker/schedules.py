@@ -10,7 +10,7 @@ from airflow.serialization.decoders import decode_timetable
 from airflow.timetables.base import TimeRestriction
 from airflow.timetables.simple import ContinuousTimetable
 
-Json = dict[str, Any]
+from . import Json
 
 SHOWN = 3
 #: Enough daily runs to meet both changes of summer time.

@@ -7,17 +7,16 @@ import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 from airflow.serialization.helpers import serialize_template_field
 
+from .. import Json
 from .bundles import parse_bundle
 from .python_files import parse_python_file
 from .timetables import same_timetable
 
 __all__ = ["bundle", "python_file", "same_timetable", "stored_field"]
 
-Json = dict[str, Any]
 #: Gives the serialized Dags, and the import errors.
 Parser = Callable[[Path], tuple[list[Json], list[str]]]
 

@@ -19,7 +19,8 @@ from airflow.sdk.definitions.xcom_arg import PlainXComArg
 from airflow.serialization.helpers import serialize_template_field
 from airflow.serialization.serialized_objects import BaseSerialization
 
-Json = dict[str, Any]
+from .. import Json
+
 Parameter = inspect.Parameter
 
 _TRIGGER_OPTIONS = (

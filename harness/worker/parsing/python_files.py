@@ -12,10 +12,9 @@ from airflow.dag_processing.dagbag import BundleDagBag
 from airflow.sdk.importers import python_importer
 from airflow.serialization.serialized_objects import DagSerialization
 
+from .. import Json
 from .deployment import BUNDLE_NAME, any_executor
 from .operators import add_unserialized
-
-Json = dict[str, Any]
 
 _VARIABLES = {
     "_AIRFLOW_PROCESS_CONTEXT": "client",

@@ -12,7 +12,8 @@ from airflow.sdk._shared.module_loading import import_string
 from airflow.sdk.coordinators._subprocess import SubprocessCoordinator
 from airflow.sdk.execution_time.coordinator import BaseCoordinator, get_coordinator_manager
 
-from .folders import JOURNAL, STEPS, Json, launches, read_job, task_folder
+from .. import Json
+from .folders import JOURNAL, STEPS, launches, read_job, task_folder
 from .watching import Watch
 
 #: The Dag bundle that holds the SDK's packed artifact, and nothing else.

@@ -8,8 +8,9 @@ from typing import Any
 
 from airflow.sdk import DAG, Asset, TaskGroup, task
 
+from .. import Json
 from . import probe, witnesses
-from .folders import Json, read_job
+from .folders import read_job
 
 DAG_ID = "conformance"
 #: The Dag that the step ``trigger`` starts.

@@ -21,8 +21,8 @@ from airflow.utils.state import DagRunState
 from airflow.utils.types import DagRunTriggeredByType, DagRunType
 from sqlalchemy import event, select, update
 
+from .. import Json
 from .dags import DAG_ID
-from .folders import Json
 
 BUNDLE = "dags"
 #: The id of the run that holds a job's ``earlier_xcoms``.

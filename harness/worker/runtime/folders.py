@@ -9,7 +9,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-Json = dict[str, Any]
+from .. import Json
 
 #: Names the folder of the job whose Dag is deployed. The other runs of that Dag have theirs beside it.
 JOB = "SDK_CONFORMANCE_JOB"

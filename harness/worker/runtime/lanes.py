@@ -12,8 +12,8 @@ from pathlib import Path
 import airflow.sdk.execution_time.task_runner  # noqa: F401  Each Python task would import it anew.
 from airflow.listeners.listener import get_listener_manager
 
+from .. import Json
 from . import api, coordinator, database  # noqa: F401  So would each lane.
-from .folders import Json
 from .scheduling import run_job
 
 _finished: Iterator[tuple[str, Json]]

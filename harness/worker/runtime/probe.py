@@ -16,7 +16,8 @@ from airflow.sdk import Asset, Connection, Variable, exceptions, get_current_con
 from airflow.sdk.definitions.retry_policy import RetryDecision, RetryPolicy
 from airflow.sdk.execution_time.hitl import upsert_hitl_detail
 
-from .folders import JOURNAL, STEPS, Json, append_line
+from .. import Json
+from .folders import JOURNAL, STEPS, append_line
 
 _FROM_TAG: Json = {
     "$bytes": bytes.fromhex,

@@ -18,8 +18,8 @@ from airflow.serialization.decoders import smart_decode_trigger_kwargs
 from airflow.triggers.base import BaseTrigger
 from sqlalchemy import select
 
+from .. import Json
 from .database import EARLIER_RUN
-from .folders import Json
 
 DEPLOYMENT = "deployment"
 #: Where the job's own secrets belong.

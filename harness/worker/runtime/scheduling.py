@@ -13,8 +13,9 @@ from airflow.sdk.execution_time import supervisor
 from airflow.utils.session import create_session
 from sqlalchemy import select
 
+from .. import Json
 from . import api, database, records
-from .folders import JOB, Json, job_folder, launches, read_job, task_folder
+from .folders import JOB, job_folder, launches, read_job, task_folder
 
 
 def run_job(folder: str) -> Json:

@@ -20,7 +20,7 @@ import psutil
 from airflow.sdk.execution_time import comms, supervisor
 from airflow.sdk.execution_time.coordinator import TaskLaunchError
 
-from .folders import Json
+from .. import Json
 
 #: The supervisor sets aside as much memory as a frame announces, and stray text announces over 500 MB.
 MAX_FRAME = 100_000_000
