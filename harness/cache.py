@@ -17,6 +17,7 @@ from harness.errors import HarnessError
 from harness.files import write_atomically
 
 VARIABLE = "SDK_CONFORMANCE_CACHE"
+_REMEDY = f"Set {VARIABLE} to a folder that you may write to."
 
 
 def root() -> Path:
@@ -34,10 +35,7 @@ def built_once(name: str, key: str, build: Callable[[Path], None]) -> Path:
             slot.mkdir(parents=True, exist_ok=True)
             lock = FileLock(slot / "lock").acquire()
         except OSError as error:
-            raise HarnessError(
-                f"{slot}: the cache cannot be written: {error.strerror}.",
-                f"Set {VARIABLE} to a folder that you may write to.",
-            ) from None
+            raise HarnessError(f"{slot}: the cache cannot be written: {error.strerror}.", _REMEDY) from None
         with lock:
             if not ready.exists():
                 _build_and_publish(slot, build)
@@ -71,5 +69,5 @@ class Answers:
             return None
 
     def put(self, key: str, answer: object) -> None:
-        write_atomically(self._folder / key, json.dumps(answer, separators=(",", ":")))
+        write_atomically(self._folder / key, json.dumps(answer, separators=(",", ":")), remedy=_REMEDY)
         self._stored.add(key)

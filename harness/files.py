@@ -29,7 +29,9 @@ def read_limited(path: Path, limit: int) -> bytes:
     return content
 
 
-def write_atomically(path: Path, content: bytes | str) -> None:
+def write_atomically(
+    path: Path, content: bytes | str, *, remedy: str = "Choose a place that you may write to."
+) -> None:
     """Replace the file in one step, keeping its permissions and any link to it."""
     target = path.resolve()
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
@@ -43,9 +45,7 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise HarnessError(
-            f"{path}: cannot be written: {error.strerror}.", "Choose a place that you may write to."
-        ) from None
+        raise HarnessError(f"{path}: cannot be written: {error.strerror}.", remedy) from None
 
 
 def digest(*values: object) -> str:

@@ -11,6 +11,9 @@ from harness.files import digest
 from harness.reference.airflows import Airflow
 from harness.reference.worker import Worker, answers_namespace
 
+#: An SDK may name its input file or its ``AIRFLOW_HOME`` here, and those are new on every call.
+_FLEETING_PATHS = ("fileloc", "_processor_dags_folder")
+
 
 class Profile(NamedTuple):
     #: Airflow's ``schema.json``.
@@ -70,11 +73,8 @@ class Oracle:
         return self.begin_load(written)()
 
     def begin_load(self, written: Mapping[str, Any]) -> Callable[[], Loaded]:
-        # A program may give its input file as the Dag's, and that path is new on every call.
-        dag = (
-            written["dag"] | {"fileloc": ""} if type(written["dag"].get("fileloc")) is str else written["dag"]
-        )
-        answer = self._begin("load", written, digest({**written, "dag": dag}))
+        blanks = {key: "" for key in _FLEETING_PATHS if isinstance(written["dag"].get(key), str)}
+        answer = self._begin("load", written, digest({**written, "dag": written["dag"] | blanks}))
         return lambda: Loaded(**answer())
 
     def next_runs(self, one: Json, other: Json) -> list[list[str]]:

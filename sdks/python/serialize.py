@@ -45,7 +45,8 @@ def main(harness: str, cases: str, out: str) -> None:
     gc.disable()
     sys.path.append(harness)
     dags = yaml.load(Path(cases).read_bytes(), Loader)["dags"]
-    Path(out).write_text(json.dumps({case["dag_id"]: answer(case) for case in dags}))
+    # Python takes the fields from sets, in a new order each time, and that would defeat the harness's cache.
+    Path(out).write_text(json.dumps({case["dag_id"]: answer(case) for case in dags}, sort_keys=True))
 
 
 if __name__ == "__main__":

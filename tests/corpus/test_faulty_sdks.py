@@ -99,12 +99,14 @@ def test_rules_of_added_features_excuse_only_what_means_the_same(trial, case_id,
     assert trial.result(case, answer).outcome == outcome
 
 
-def test_a_new_path_for_the_same_dag_needs_no_new_answer_from_airflow(trial, monkeypatch):
+@pytest.mark.parametrize("key", ["fileloc", "_processor_dags_folder"])
+def test_a_new_path_for_the_same_dag_needs_no_new_answer_from_airflow(trial, monkeypatch, key):
     case = trial.case("core_one_task")
     answer = trial.copy_of_correct(case)
+    answer["dag"][key] = "/first"
     assert trial.result(case, answer).outcome == "pass"
-    answer["dag"]["fileloc"] = 7
+    answer["dag"][key] = 7
     assert trial.result(case, answer).outcome == "fail"
     monkeypatch.setattr(Oracle, "start", lambda *_: pytest.fail("Airflow was asked again"))
-    answer["dag"]["fileloc"] = f"/{uuid4()}/test_dags.yaml"
+    answer["dag"][key] = f"/{uuid4()}/test_dags.yaml"
     assert trial.result(case, answer).outcome == "pass"

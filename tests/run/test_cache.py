@@ -43,6 +43,22 @@ def test_runs_at_once_and_torn_answers_leave_the_cache_sound(cli, sdk, own_cache
     assert cli(*arguments).status == 0
 
 
+def test_a_repeat_run_of_the_python_sdk_needs_no_new_answer(cli, own_cache):
+    def stored_after_a_run():
+        assert cli("run", "--sdk", "python", "-k", "core_", env={cache.VARIABLE: own_cache}).status == 0
+        return answers_in(own_cache)
+
+    assert (first := stored_after_a_run())
+    assert stored_after_a_run() == first
+
+
+def test_a_cache_that_takes_no_answers_is_named_with_its_variable(cli, sdk, own_cache):
+    (own_cache / "answers").touch()
+    ran = cli(*sdk.arguments(), env={cache.VARIABLE: own_cache})
+    assert ran.status == 2
+    assert f"Set {cache.VARIABLE} to a folder" in ran.stderr
+
+
 def test_no_cache_asks_an_airflow_that_sees_nothing_of_the_users(cli, sdk, own_cache, tmp_path):
     home = tmp_path / "home"
     for name in ("config/airflow_local_settings.py", "plugins/plugin.py", "path/sitecustomize.py"):
