@@ -36,7 +36,7 @@ def in_parallel(
 def head_start(work: Callable[[], object], *, after: float = 0) -> Iterator[None]:
     """Do ``work`` on a thread once the block has lasted ``after`` seconds, and wait for it at the end.
 
-    It may fail or never begin, so the caller must do again whatever of it is needed.
+    It may never begin, and its errors are dropped, so the caller must do again whatever of it is needed.
     """
 
     def attempt() -> None:
@@ -47,6 +47,8 @@ def head_start(work: Callable[[], object], *, after: float = 0) -> Iterator[None
     timer.start()
     try:
         yield
+        timer.cancel()
+        timer.join()  # Here as well as below, so that Ctrl-C during the wait stops the work.
     except KeyboardInterrupt:
         processes.interrupt()
         raise

@@ -35,7 +35,7 @@ class Worker:
     def __init__(self, airflow: Airflow, module: str, variables: Mapping[str, str] | None = None) -> None:
         self._airflow = airflow
         self._variables = dict(variables or {})
-        self._last_reply: Callable[[], bytes] = bytes
+        self._last_reply: Callable[[], bytes] = lambda: b""
         with ExitStack() as stack:
             scratch = tempfile.TemporaryDirectory(prefix="sdk-conformance-", ignore_cleanup_errors=True)
             self.home = Path(stack.enter_context(scratch)).resolve()
@@ -60,13 +60,14 @@ class Worker:
         return self.begin(function, argument)()
 
     def begin(self, function: str, argument: object) -> Callable[[], Any]:
-        """Start a call, and return the function that waits for its result."""
+        """Start a call once the last has ended, and return the function that waits for its result."""
         request = json.dumps([function, argument]).encode() + b"\n"
         self._last_reply()  # Else each side could wait for the other to empty a pipe.
         assert self._process.stdin
         with suppress(BrokenPipeError):
             self._process.stdin.write(request)
             self._process.stdin.flush()
+        # It is read once, by whoever comes first: our caller or the next call.
         reply = self._last_reply = cache(self._read_reply)
         return lambda: json.loads(reply())
 

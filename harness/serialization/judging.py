@@ -61,7 +61,7 @@ class Judge:
     ) -> list[Difference]:
         """Schema validation, then Airflow's own fill and load, then the field diff."""
         if expected.dag is None:
-            if loaded and loaded.refusal:
+            if expected.by_loader and loaded and loaded.refusal:
                 return []
             return [Difference(VERDICT, REFUSED, ACCEPTED, meaning=f"Python refuses it: {expected.refusal}")]
         assert loaded

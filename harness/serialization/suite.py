@@ -97,7 +97,7 @@ def _ask_both_sides(entrant: Entrant, oracle: Oracle) -> tuple[dict[str, Expecte
         meanwhile = head_start(oracle.start, after=_SLOW_SECONDS)
     with meanwhile, progress.step(f"Calling {entrant.sdk}", total=len(entrant.cases)) as advance:
         answers = entrant.batcher.serialize(entrant.cases, doubtful=doubtful, advance=advance)
-    ask_airflow()
+    ask_airflow()  # If the head start failed, this raises its error.
     return expected, answers
 
 
