@@ -73,7 +73,7 @@ def _usual(bench: _Bench, folder: Path) -> None:
         bench.baseline(cases, _SLOW_SDK_SECONDS),
         bench.ours(*given, "--no-cache", seconds=_SLOW_SDK_SECONDS),
     )
-    baseline, uncached = timed(*slow, cwd=folder, rounds=3)
+    baseline, uncached = timed(*slow, cwd=folder, rounds=7)
     show_ratio(f"{label}, --no-cache, SDK of {_SLOW_SDK_SECONDS} s", baseline, uncached, 1.6)
 
 
