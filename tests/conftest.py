@@ -9,9 +9,9 @@ from hypothesis import settings
 
 from harness._support import cache
 from harness.cli import cli as command_line
-from harness.diff import run as diff_run
+from harness.diff import execute as diff_command
 from harness.diff.client import DiffClient
-from harness.reference.client import ReferenceClient, answer_cache
+from harness.reference.client import ReferenceClient, reply_cache
 from harness.reference.select import DEFAULT_RELEASE, release
 from tests.helpers import Ran, invoke
 from tests.helpers.checkouts import MINIATURE
@@ -36,7 +36,7 @@ def airflow():
 
 @pytest.fixture(scope="session")
 def reference(airflow):
-    with ReferenceClient(airflow, answer_cache(airflow)) as reference:
+    with ReferenceClient(airflow, reply_cache(airflow)) as reference:
         yield reference
 
 
@@ -52,8 +52,8 @@ def warm_cli(diff_client, reference, tmp_path, monkeypatch):
 
     So the options and settings that shape a parse have no effect.
     """
-    monkeypatch.setattr(diff_run.ParseOptions, "client", lambda _: nullcontext(diff_client))
-    monkeypatch.setattr(diff_run, "_reference", lambda *_: nullcontext(reference))
+    monkeypatch.setattr(diff_command.ParseOptions, "client", lambda _: nullcontext(diff_client))
+    monkeypatch.setattr(diff_command, "_reference", lambda *_: nullcontext(reference))
 
     def run(*arguments):
         with chdir(tmp_path):
@@ -88,8 +88,8 @@ def cache_without_clones(tmp_path, monkeypatch, airflow):
     """A cache with no clones, which shares the usual one's Airflow and answers."""
     folder = tmp_path / "own cache"
     (folder / "built").mkdir(parents=True)
-    (cache.root() / "answers").mkdir(exist_ok=True)
-    for shared in (cache.root() / "answers", *cache.root().glob("built/python-*")):
+    (cache.root() / "replies").mkdir(exist_ok=True)
+    for shared in (cache.root() / "replies", *cache.root().glob("built/python-*")):
         (folder / shared.relative_to(cache.root())).symlink_to(shared)
     monkeypatch.setenv(cache.VARIABLE, str(folder))
     return folder

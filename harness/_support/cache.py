@@ -1,4 +1,4 @@
-"""The user's cache: folders that are built once, and answers stored by content.
+"""The user's cache: folders that are built once, and replies stored by content.
 
 Both appear under their final name in one step, so a killed or concurrent run leaves nothing half-made.
 Both are checked before they are used, and whatever has been damaged since is made again.
@@ -109,16 +109,16 @@ def _prune(name: str) -> None:
             _remove(link.parent)
 
 
-class AnswerCache:
-    """JSON answers by key. With ``reuse`` off, only what this object stored is found.
+class ReplyCache:
+    """JSON replies by key. With ``reuse`` off, only what this object stored is found.
 
-    A file holds a checksum and then the answer, so one that was edited, cut short or put under another key
+    A file holds a checksum and then the reply, so one that was edited, cut short or put under another key
     counts as absent.
     """
 
     def __init__(self, namespace: str, *, reuse: bool = True) -> None:
         self._namespace = namespace
-        self._folder = root() / "answers" / namespace
+        self._folder = root() / "replies" / namespace
         self._reuse = reuse
         self._stored: set[str] = set()
 
@@ -134,8 +134,8 @@ class AnswerCache:
             return None
         return json.loads(content) if checksum == self._checksum(key, content) else None
 
-    def put(self, key: str, answer: object) -> None:
-        content = json.dumps(answer, separators=(",", ":")).encode()
+    def put(self, key: str, reply: object) -> None:
+        content = json.dumps(reply, separators=(",", ":")).encode()
         write_atomically(self._folder / key, self._checksum(key, content) + b"\n" + content, remedy=_REMEDY)
         self._stored.add(key)
 

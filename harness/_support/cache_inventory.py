@@ -15,7 +15,7 @@ import msgspec
 from harness._support.errors import HarnessError
 from harness._support.files import write_atomically
 
-#: For each file: its size with the times of its last changes, and a fingerprint of its content.
+#: For each file: its size with the times of its last changes, and a digest of its content.
 _Inventory = dict[bytes, tuple[tuple[int, int, int], str]]
 
 
@@ -28,7 +28,7 @@ def take(folder: Path, inventory: Path) -> None:
         for name in (*names, *folders):
             path = parent + b"/" + name
             with suppress(OSError):  # A link to nothing.
-                files[path.removeprefix(top)] = _stamp(path), _fingerprint(path)
+                files[path.removeprefix(top)] = _stamp(path), _digest_of(path)
     write_atomically(inventory, msgspec.msgpack.encode(files))
 
 
@@ -37,11 +37,11 @@ def is_intact(folder: Path, inventory: Path) -> bool:
     top, has_new_stamps = bytes(folder), False
     try:
         files = msgspec.msgpack.decode(inventory.read_bytes(), type=_Inventory)
-        for name, (stamp, fingerprint) in files.items():
+        for name, (stamp, digest) in files.items():
             if (now := _stamp(top + name)) != stamp:
-                if _fingerprint(top + name) != fingerprint:
+                if _digest_of(top + name) != digest:
                     return False
-                files[name], has_new_stamps = (now, fingerprint), True
+                files[name], has_new_stamps = (now, digest), True
     except OSError, msgspec.DecodeError:
         return False
     if has_new_stamps:  # As after a CI system has restored the cache.
@@ -55,7 +55,7 @@ def _stamp(path: bytes) -> tuple[int, int, int]:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _fingerprint(path: bytes) -> str:
+def _digest_of(path: bytes) -> str:
     mode = os.stat(path).st_mode  # noqa: PTH116
     if not stat.S_ISREG(mode):
         return "no file"

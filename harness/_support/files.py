@@ -1,4 +1,4 @@
-"""Where the shipped data lives, and how files are read, written and fingerprinted."""
+"""Where the shipped data lives, and how files are read and written, and their digests."""
 
 import hashlib
 import json
@@ -50,14 +50,14 @@ def write_atomically(
 
 
 def digest(*values: object) -> str:
-    """A fingerprint of JSON values. The order of keys counts, and 2 is not 2.0."""
+    """A digest of JSON values. The order of keys counts, and 2 is not 2.0."""
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:32]
 
 
 def digest_folder(
     folder: Path, *, skip: tuple[str, ...] = (), without: Set[Path] = frozenset(), as_copied: bool = False
 ) -> str:
-    """A fingerprint of the names and contents below a folder, less bytecode.
+    """A digest of the names and contents below a folder, less bytecode.
 
     ``skip`` has names to leave out at any depth, and ``without`` has single files and folders.
     ``as_copied`` adds what else a copy takes along: linked folders, and which files are executable.

@@ -52,7 +52,7 @@ class Case(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def digest(self) -> str:
-        """A fingerprint of everything that decides its answer."""
+        """A digest of everything that decides its answer."""
         return digest(self.dag, self.settings)
 
 

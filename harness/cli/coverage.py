@@ -8,7 +8,7 @@ import click
 from harness._support.terminal import echo
 from harness.cli.options import PATH, reference_option
 from harness.coverage.execute import measure_coverage
-from harness.coverage.gaps import SHIPPED_REASONS
+from harness.coverage.unexercised import SHIPPED_REASONS
 
 
 @click.command()

@@ -10,12 +10,12 @@ import click
 from harness._support.terminal import echo
 from harness.cli.options import PATH
 from harness.cli.parse_options import echo_json, format_option, parse_options, read_parse_options
-from harness.diff.deployment import Setting
+from harness.diff.execute import ParseOptions, check_source, compare_sources
 from harness.diff.json_output import comparison_json, side_json
 from harness.diff.outcome import with_known
-from harness.diff.run import ParseOptions, check_source, compare_sources
 from harness.diff.select_dags import DagIds
 from harness.diff.sides import Source, SourceKind, identify
+from harness.diff.team_airflow import Setting
 from harness.diff.terminal import comparison_lines, deployment_lines, side_lines
 from harness.results.known import read_known
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from harness.cli.options import PATH, Seconds, reference_option
-from harness.diff.deployment import read_deployment
-from harness.diff.run import ParseOptions
+from harness.diff.execute import ParseOptions
+from harness.diff.team_airflow import read_team_airflow
 from harness.reference.select import choose_airflow
 
 format_option = click.option(
@@ -52,7 +52,7 @@ def read_parse_options(
     timeout: float,
     reference: str | None,
 ) -> ParseOptions:
-    deployment = read_deployment(python, variables)
+    deployment = read_team_airflow(python, variables)
     return ParseOptions(choose_airflow(reference, None), deployment, import_paths, timeout)
 
 

@@ -9,10 +9,10 @@ import click
 from harness._support.terminal import echo
 from harness.cli.options import PATH
 from harness.cli.parse_options import echo_json, format_option, parse_options, read_parse_options
-from harness.diff.run import check_source
+from harness.diff.execute import check_source
 from harness.diff.sides import identify, no_dags_error
 from harness.diff.terminal import deployment_lines
-from harness.portability.answers import answers_for, read_targets
+from harness.portability.assess import answers_for, read_targets
 from harness.portability.json_output import portability_json
 from harness.portability.terminal import portability_lines
 

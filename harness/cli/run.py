@@ -53,7 +53,7 @@ def command(
     write.
     """
     only = Suite(suite) if suite else None
-    options = RunOptions(sdk_options, only, cases, texts, accept, reuse_answers=not no_cache, live=live)
+    options = RunOptions(sdk_options, only, cases, texts, accept, reuse_replies=not no_cache, live=live)
     retry = plan_retry(options, report_folder(out)) if failed else None
     discard_report(out)
     plan = retry.plan if retry else make_plan(options)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from harness._support.formats import read_yaml
 from harness._support.terminal import Line, Styled
 from harness._support.text import pluralize, shorten
-from harness.coverage.gaps import field_coverage, row_coverage, unknown_rows
+from harness.coverage.unexercised import field_coverage, row_coverage, unknown_rows
 from harness.matrix.catalogue import catalogues_for
 from harness.reference.select import choose_airflow
 from harness.run.plan import listing, read_corpus

@@ -14,7 +14,7 @@ from harness._support.parallel import in_parallel
 from harness.cases.model import Case, Settings
 from harness.compare.indexed_dag import IndexedDag
 from harness.compare.rules import LOCATION
-from harness.reference.client import ReferenceClient, Valid, answer_cache
+from harness.reference.client import ReferenceClient, Valid, reply_cache
 from harness.reference.select import Airflow
 
 #: Each kind of object in a serialized Dag, with the way to its definition in the schema.
@@ -34,14 +34,14 @@ def exercised_fields(cases: Sequence[Case], airflow: Airflow) -> dict[str, bool]
     for dag in _written_by_python(cases, airflow):
         for kind, found in _objects(dag):
             objects[kind].append(found)
-    with ReferenceClient(airflow, answer_cache(airflow)) as reference:
+    with ReferenceClient(airflow, reply_cache(airflow)) as reference:
         schema = reference.profile().schema
     return {f"{kind}.{key}": _varies(key, objects[kind]) for kind, key in _fields(schema)}
 
 
 def _written_by_python(cases: Sequence[Case], airflow: Airflow) -> list[Json]:
     def under(settings: Settings) -> list[Json]:
-        with ReferenceClient(airflow, answer_cache(airflow), settings) as reference:
+        with ReferenceClient(airflow, reply_cache(airflow), settings) as reference:
             answers = [reference.expect(case) for case in cases if case.settings == settings]
         return [answer.dag for answer in answers if isinstance(answer, Valid)]
 

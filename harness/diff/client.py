@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from harness._support.errors import HarnessError
 from harness._support.formats.json_file import parse_json
-from harness.diff.deployment import Deployment, Interpreter, Setting
+from harness.diff.team_airflow import Interpreter, Setting, TeamAirflow
 from harness.reference.process import Worker
 from harness.reference.select import OLDEST, Airflow
 from harness.worker.models.diff import (
@@ -28,7 +28,7 @@ from harness.worker.models.diff import (
 _MAX_TIMEOUT = 1_000_000
 #: Progress is shown after each call.
 _FILES_PER_CALL = 20
-_NO_DEPLOYMENT = Deployment()
+_NO_DEPLOYMENT = TeamAirflow()
 
 
 class DiffClient:
@@ -42,7 +42,7 @@ class DiffClient:
         airflow: Airflow,
         timeout: float,
         import_paths: Sequence[Path] = (),
-        deployment: Deployment = _NO_DEPLOYMENT,
+        deployment: TeamAirflow = _NO_DEPLOYMENT,
     ) -> None:
         self._airflow = airflow
         self.deployment = deployment

@@ -20,7 +20,7 @@ from harness.diff.pair import DiffPair
 from harness.diff.select_dags import DagIds, select_pairs
 from harness.diff.sides import Side, SourceDag, SourceKind, parsed_side
 from harness.reference.client import ReferenceClient
-from harness.results.model import ACCEPTED, REFUSED, VERDICT
+from harness.results.model import ACCEPTED, REFUSED, WHOLE_DAG
 from harness.serialization.explanations import with_next_runs
 from harness.worker.models.diff import DagFile, ParseReply
 
@@ -220,7 +220,7 @@ def _missing_dag(ids: DagIds, left: Side, right: Side) -> Difference:
 
 def _one_side_refused(on_the_left: bool, why: str) -> Difference:
     left_value, right_value = (REFUSED, ACCEPTED) if on_the_left else (ACCEPTED, REFUSED)
-    return Difference(VERDICT, left_value, right_value, meaning=why)
+    return Difference(WHOLE_DAG, left_value, right_value, meaning=why)
 
 
 def _with_left_id(serialized: Json, ids: DagIds) -> Json:

@@ -2,15 +2,15 @@
 
 from harness._support.formats import Json
 from harness.compare.difference import ABSENT, Difference
-from harness.diff.deployment import Setting
-from harness.diff.outcome import Comparison, DagComparison, Status
+from harness.diff.outcome import Comparison, DagComparison, DagStatus
 from harness.diff.sides import Side
+from harness.diff.team_airflow import Setting
 
 
 def comparison_json(comparison: Comparison, settings: list[Setting]) -> Json:
     return {
         "same": comparison.same,
-        "counts": {status.value: len(comparison.with_status(status)) for status in Status},
+        "counts": {status.value: len(comparison.with_status(status)) for status in DagStatus},
         "dags": list(map(_dag_json, comparison.dags)),
         "stale_known_differences": [
             {"dag_id": each.case, "field": each.entry.field} for each in comparison.stale

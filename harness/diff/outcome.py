@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from harness.compare.difference import Difference
 from harness.diff.select_dags import DagIds
 from harness.diff.sides import Side
-from harness.results.known import KnownDifference, RunCoverage, StaleEntry, mark_known, stale_entries
+from harness.results.known import KnownDifference, RunScope, StaleEntry, mark_known, stale_entries
 from harness.results.model import Failed, Passed, Result, Suite, differences_of
 
 #: What comes with the language and leaves nothing to check. All else that does is checked by hand.
@@ -29,7 +29,7 @@ class Presence(Enum):
     RIGHT = auto()
 
 
-class Status(StrEnum):
+class DagStatus(StrEnum):
     SAME = "same"
     DIFFERENT = "different"
     NOT_PORTED = "not yet ported"
@@ -69,10 +69,10 @@ class DagComparison(Struct, frozen=True):
         return [each for each in self.language if _NOTHING_TO_CHECK.match(each.field)]
 
     @property
-    def status(self) -> Status:
+    def status(self) -> DagStatus:
         if self.presence is not Presence.BOTH:
-            return Status.NOT_PORTED if self.presence is Presence.LEFT else Status.ONLY_RIGHT
-        return Status.DIFFERENT if self.counted else Status.SAME
+            return DagStatus.NOT_PORTED if self.presence is Presence.LEFT else DagStatus.ONLY_RIGHT
+        return DagStatus.DIFFERENT if self.counted else DagStatus.SAME
 
 
 class Comparison(Struct, frozen=True):
@@ -93,7 +93,7 @@ class Comparison(Struct, frozen=True):
         """Both, or one if a source was compared with itself."""
         return [self.left] if self.right is self.left else [self.left, self.right]
 
-    def with_status(self, status: Status) -> list[DagComparison]:
+    def with_status(self, status: DagStatus) -> list[DagComparison]:
         return [dag for dag in self.dags if dag.status is status]
 
 
@@ -107,7 +107,7 @@ def with_known(
     # A Dag that one side lacks shows nothing about its fields.
     compared = [result for dag, result in zip(dags, results, strict=True) if dag.presence is Presence.BOTH]
     is_complete = of_all_dags and len(compared) == len(results) and not comparison.incomplete
-    stale = stale_entries(compared, entries, RunCoverage(corpus=None, complete=is_complete))
+    stale = stale_entries(compared, entries, RunScope(corpus=None, complete=is_complete))
     return replace(comparison, dags=dags, stale=list(stale))
 
 

@@ -8,10 +8,10 @@ from harness._support.formats import Json
 from harness._support.terminal import Line, Styled, quote
 from harness._support.text import abbreviate, pluralize, shorten
 from harness.compare.difference import ABSENT, Difference
-from harness.diff.deployment import Deployment, Setting
-from harness.diff.outcome import Comparison, DagComparison, Presence, Status
+from harness.diff.outcome import Comparison, DagComparison, DagStatus, Presence
 from harness.diff.pair import Dag, TaskOrigin
 from harness.diff.sides import Side, SourceKind
+from harness.diff.team_airflow import Setting, TeamAirflow
 from harness.report.differences import brief_difference_lines, difference_lines
 from harness.results.grouping import Occurrence
 
@@ -20,7 +20,7 @@ _SIDE_NAMES = ("left", "right")
 _MAX_WIDTH = 2000
 
 
-def deployment_lines(deployment: Deployment, settings: list[Setting]) -> Iterator[Line]:
+def deployment_lines(deployment: TeamAirflow, settings: list[Setting]) -> Iterator[Line]:
     """What the parses took from the team's own Airflow. ``settings`` are those in force."""
     if deployment.interpreter:
         yield f"Python:    {deployment.interpreter}"
@@ -159,12 +159,15 @@ def _whole_value(label: str, value: Any) -> Iterator[Line]:
 
 
 def _summary(comparison: Comparison) -> Iterator[Line]:
-    for status in Status:
+    for status in DagStatus:
         if dag_ids := [str(dag.ids) for dag in comparison.with_status(status)]:
             label = f"{status.capitalize()}:"
             names = f"{pluralize(len(dag_ids), 'Dag')} ({abbreviate(dag_ids, 10)})"
-            yield Styled(f"{label:10}", "green" if status is Status.SAME else "red", bold=True), f" {names}"
-    if comparison.with_status(Status.NOT_PORTED) and comparison.with_status(Status.ONLY_RIGHT):
+            yield (
+                Styled(f"{label:10}", "green" if status is DagStatus.SAME else "red", bold=True),
+                f" {names}",
+            )
+    if comparison.with_status(DagStatus.NOT_PORTED) and comparison.with_status(DagStatus.ONLY_RIGHT):
         yield "--dag pairs two different ids."
     if comparison.incomplete:
         yield Styled("Unknown:", "red", bold=True), "   any Dag behind the import errors"
@@ -180,9 +183,11 @@ def _summary(comparison: Comparison) -> Iterator[Line]:
 
 
 def _last_line(comparison: Comparison) -> str:
-    counts = {status: len(comparison.with_status(status)) for status in Status}
+    counts = {status: len(comparison.with_status(status)) for status in DagStatus}
     dags = [
-        f"{count:,} {status}" for status, count in counts.items() if count or status is not Status.ONLY_RIGHT
+        f"{count:,} {status}"
+        for status, count in counts.items()
+        if count or status is not DagStatus.ONLY_RIGHT
     ]
     lookups = (each for side in comparison.sides for asked in side.lookups.values() for each in asked)
     others = {

@@ -13,7 +13,7 @@ from harness.fuzz.runner import FuzzRunner
 from harness.fuzz.terminal import summary_lines
 from harness.reference.select import choose_airflow
 from harness.results.model import Status
-from harness.run.rerun import run_command
+from harness.run.rerun_command import run_command
 from harness.run.select_sdks import SdkOptions, SelectedSdk, select_sdks
 from harness.sdks.build import BuildError, build_sdk
 

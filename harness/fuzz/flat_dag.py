@@ -92,7 +92,7 @@ def pointed_at(key: Key, value: Any) -> tuple[Element, ...]:
     return tuple(value) if key.role == "ends" else ()
 
 
-def fingerprint(dag: FlatDag) -> object:
+def identity(dag: FlatDag) -> object:
     """Something hashable that only equal Dags share. Unlike ``==``, it tells 1 from 1.0 and from true."""
     return tuple(dag), repr(list(dag.values()))
 

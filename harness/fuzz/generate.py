@@ -16,7 +16,7 @@ from harness.fuzz.dag_options import options_for
 from harness.fuzz.flat_dag import DAG, Element, FlatDag, Key, case_of, groups_around, without
 from harness.fuzz.values import DrawnValues, Values, draw_pool
 from harness.sdks.definition import Serializer
-from harness.sdks.limits import exceeded_limit
+from harness.sdks.serializer_limits import exceeded_limit
 
 # A number that stands more often is chosen more often.
 _TASK_COUNTS = (0, *(1, 2, 3, 4) * 12, *(5, 6) * 10, *(7, 8) * 5, 9, 10, 11, 12, 12, 14, 18, 35)

@@ -16,11 +16,11 @@ from harness.report.differences import describe
 from harness.report.output import output_folder, writing_to
 from harness.results.grouping import Occurrence
 from harness.results.known import KnownDifference
-from harness.results.model import VERDICT, output_of
+from harness.results.model import WHOLE_DAG, output_of
 from harness.results.symptoms import Change
 
 DEFAULT_OUT = Path("reports/fuzz")
-#: Lists the fingerprints of the files that were written here. Any other file is the user's.
+#: Lists the digests of the files that were written here. Any other file is the user's.
 _LEDGER = ".findings"
 
 
@@ -41,7 +41,7 @@ class FindingsFolder:
     def new_name(self, occurrence: Occurrence) -> str:
         """A name for a finding's file and Dag, such as ``fuzz_task_retries_missing``."""
         symptom, actual = occurrence.symptom, occurrence.difference.actual
-        if symptom.field == VERDICT:
+        if symptom.field == WHOLE_DAG:
             text = f"Dag {'not written' if actual is ABSENT else actual}"
         else:
             text = f"{symptom.field} {'wrong' if symptom.change is Change.OTHER else symptom.change.name}"
@@ -96,7 +96,7 @@ def _file_text(finding: Finding) -> str:
 def _comment_lines(finding: Finding) -> Iterator[str]:
     result = finding.attempt.result
     yield f"Found by fuzzing {result.sdk}."
-    yield finding.title if finding.symptom.field == VERDICT else shorten(describe(finding.difference), 600)
+    yield finding.title if finding.symptom.field == WHOLE_DAG else shorten(describe(finding.difference), 600)
     yield from quote(output_of(result), indent="", keep=6)
     if finding.caveat:
         yield finding.caveat

@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from harness._support import processes, progress
 from harness.cases.features import parse_features
-from harness.fuzz.coverage import FuzzCoverage
 from harness.fuzz.flat_dag import FlatDag
 from harness.fuzz.generate import generate
 from harness.fuzz.output import FindingsFolder
 from harness.fuzz.runner import WORKERS, Attempt, Candidate, FuzzRunner
+from harness.fuzz.trait_counts import TraitCounts
 from harness.fuzz.triage import StopEarlyError, Triage
 from harness.results.model import Status, differences_of, was_compared
 from harness.results.verdict import status_of
@@ -43,7 +43,7 @@ class FuzzRun:
         self.runner = runner
         self.folder = folder
         self.triage = Triage(runner, folder)
-        self.coverage = FuzzCoverage(parse_features(runner.serializer.features))
+        self.coverage = TraitCounts(parse_features(runner.serializer.features))
         #: How many Dags were compared with Airflow's, rather than refused.
         self.compared = 0
         #: For the reason of each known difference, how many Dags it excused.

@@ -21,14 +21,14 @@ from harness.reference.select import Airflow
 from harness.results.causes import occurrences_in, without_rejections
 from harness.results.grouping import Occurrence
 from harness.results.known import mark_known
-from harness.results.model import ACCEPTED, REFUSED, VERDICT, Errored, Failed, Result, output_of
+from harness.results.model import ACCEPTED, REFUSED, WHOLE_DAG, Errored, Failed, Result, output_of
 from harness.results.symptoms import Symptom
 from harness.run.select_sdks import SelectedSdk
 from harness.sdks.answers import Answer, Crashed
 from harness.sdks.build import BuiltSdk
 from harness.sdks.definition import Serializer
-from harness.sdks.isolate import Answers, Isolator
 from harness.sdks.serializer import SerializerCommand
+from harness.sdks.split_calls import Answers, Isolator
 from harness.sdks.unsupported import unsupported
 from harness.serialization.judge import Judge
 
@@ -70,7 +70,7 @@ class Attempt(Struct, frozen=True, eq=False, dict=True):
         if isinstance(self.result, Failed | Errored):
             found = list(occurrences_in(self.result))
         elif self.broke_call:  # Though it is excused, it must be shrunk, to learn which Dags to avoid.
-            refusal = Difference(VERDICT, ACCEPTED, REFUSED)
+            refusal = Difference(WHOLE_DAG, ACCEPTED, REFUSED)
             found = [Occurrence.of(self.result.case, refusal, output_of(self.result))]
         else:
             return {}

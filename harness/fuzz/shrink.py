@@ -16,8 +16,8 @@ from harness.fuzz.flat_dag import (
     FlatDag,
     Key,
     elements,
-    fingerprint,
     groups_around,
+    identity,
     only,
     option_of,
     pointed_at,
@@ -102,7 +102,7 @@ class Shrinker:
 
 def _smallest_first(dags: list[FlatDag], *, below: FlatDag) -> list[FlatDag]:
     limit = size(below)
-    distinct = {fingerprint(dag): dag for dag in dags}.values()
+    distinct = {identity(dag): dag for dag in dags}.values()
     sized = sorted(((size(dag), dag) for dag in distinct), key=lambda pair: pair[0])
     return [dag for its_size, dag in sized if its_size < limit]
 

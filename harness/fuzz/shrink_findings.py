@@ -8,7 +8,7 @@ from harness._support import progress
 from harness._support.fewest import fewest
 from harness._support.text import abbreviate
 from harness.fuzz.findings import Finding
-from harness.fuzz.flat_dag import FlatDag, fingerprint
+from harness.fuzz.flat_dag import FlatDag, identity
 from harness.fuzz.runner import Attempt, Candidate, FuzzRunner
 from harness.fuzz.shrink import Shrinker
 from harness.results.symptoms import Symptom
@@ -35,7 +35,7 @@ class SingleDagShrinking:
         self._unfinished = list(findings)
         self._is_new = is_new
         self._deadline = deadline
-        #: What became of each smaller Dag, by its fingerprint. None if that says nothing about the Dag.
+        #: What became of each smaller Dag, by its identity. None if that says nothing about the Dag.
         self._tried: dict[object, Attempt | None] = {}
 
     def shrink(self) -> list[Attempt]:
@@ -55,21 +55,21 @@ class SingleDagShrinking:
 
     def _learn(self, finding: Finding, shrinker: Shrinker) -> None:
         shrinker.learn(partial(self._shows, finding))
-        if smaller := self._tried.get(fingerprint(shrinker.best)):
+        if smaller := self._tried.get(identity(shrinker.best)):
             finding.update(smaller)
         if shrinker.done:
             finding.caveat = ""
             self._unfinished.remove(finding)
 
     def _shows(self, finding: Finding, dag: FlatDag) -> bool:
-        attempt = self._tried.get(fingerprint(dag))
+        attempt = self._tried.get(identity(dag))
         if not (attempt and finding.is_shown_by(attempt)):
             return False
         return attempt.broke_call or self._is_new(finding.symptom, attempt)
 
     def _send(self, dags: list[FlatDag], *, expect_break: bool) -> list[Attempt]:
         """Send those that are untried until one breaks a call, and give the attempts that are to blame."""
-        distinct = {fingerprint(dag): dag for dag in dags}
+        distinct = {identity(dag): dag for dag in dags}
         waiting = [dag for key, dag in distinct.items() if key not in self._tried]
         # The Dag to blame is found soonest in a small call.
         size = 4 if expect_break else self._runner.batch_size
@@ -78,7 +78,7 @@ class SingleDagShrinking:
             blamed = [attempt for attempt in attempts if attempt.broke_call]
             for attempt in attempts:
                 shares_blame = attempt.broke_call and len(blamed) > 1
-                self._tried[fingerprint(attempt.candidate.dag)] = None if shares_blame else attempt
+                self._tried[identity(attempt.candidate.dag)] = None if shares_blame else attempt
             if blamed:
                 return blamed
             waiting = waiting[size:]
@@ -91,7 +91,7 @@ class SingleDagShrinking:
             if candidate and not self._runner.would_break_call(candidate):
                 yield candidate
             else:
-                self._tried[fingerprint(dag)] = None
+                self._tried[identity(dag)] = None
 
 
 class MultiDagShrinking:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from harness._support.terminal import Line, Styled, quote, table
 from harness._support.text import abbreviate, pluralize, shorten
-from harness.fuzz.coverage import FuzzCoverage
 from harness.fuzz.findings import Finding, by_cause
 from harness.fuzz.run import FuzzRun
+from harness.fuzz.trait_counts import TraitCounts
 from harness.fuzz.traits import ID, SHAPE, VALUE
 from harness.report.differences import value_lines
 from harness.results.known import GENERATED_DAGS
-from harness.results.model import VERDICT, Status, output_of
+from harness.results.model import WHOLE_DAG, Status, output_of
 
 _MAX_WIDTH_OF_COUNTS = 99
 
@@ -37,7 +37,7 @@ def _finding_lines(finding: Finding, run: FuzzRun, *, indent: int) -> Iterator[L
     tasks = pluralize(sum(len(case.dag["tasks"]) for case in finding.cases), "task")
     margin = " " * (indent + 2)
     yield " " * indent, Styled(finding.title, "red", bold=True), f"  {run.folder.file_of(finding)} ({tasks})"
-    if difference.field != VERDICT:
+    if difference.field != WHOLE_DAG:
         if difference.meaning:
             yield margin, Styled(shorten(difference.meaning, 400), italic=True)
         if difference.field != finding.symptom.field:
@@ -53,7 +53,7 @@ def _finding_lines(finding: Finding, run: FuzzRun, *, indent: int) -> Iterator[L
             break
 
 
-def _coverage_lines(coverage: FuzzCoverage) -> list[Line]:
+def _coverage_lines(coverage: TraitCounts) -> list[Line]:
     met, pairs = coverage.pairs
     total = len(coverage.options)
     options = f"{total - len(coverage.never_set)} of {total}, and {met:,} of their {pairs:,} pairs"
@@ -66,7 +66,7 @@ def _coverage_lines(coverage: FuzzCoverage) -> list[Line]:
     return table(rows, indent=2)
 
 
-def _counts(coverage: FuzzCoverage, prefix: str) -> list[str]:
+def _counts(coverage: TraitCounts, prefix: str) -> list[str]:
     """The traits of one family with their numbers of Dags, the commonest first."""
     commonest = sorted(coverage.traits.items(), key=lambda item: (-item[1], item[0]))
     return [

@@ -7,9 +7,9 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from harness.matrix.affected_rows import Attribution
 from harness.matrix.catalogue import NEW, Catalogue, Row, nearest, with_rows
 from harness.matrix.cells import CellStatus, OutcomeCounts, status_if_claimed, status_if_unclaimed
-from harness.matrix.concerns import Attribution
 from harness.matrix.evidence import shipped_evidence
 from harness.results.model import CaseInfo, Outcome, Passed, Report, Result, SdkInfo, Suite, Unsupported
 

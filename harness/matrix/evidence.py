@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from harness._support.files import DATA
 from harness.compare.difference import Difference
-from harness.matrix.concerns import outline, shows_only_gaps
+from harness.matrix.affected_rows import outline, shows_only_gaps
 from harness.results.model import Errored, Failed, Known, Passed, Report, Result, SdkInfo, Suite, Unsupported
 from harness.results.storage import load_report
 from harness.results.verdict import with_verdict

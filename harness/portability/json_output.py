@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import msgspec
 
 from harness._support.formats import Json
-from harness.diff.deployment import Setting
 from harness.diff.json_output import settings_json, source_json
 from harness.diff.sides import Side
-from harness.portability.answers import Answer, Target, missing_rows
+from harness.diff.team_airflow import Setting
+from harness.portability.assess import Answer, Target, missing_rows
 
 
 def portability_json(

@@ -10,7 +10,7 @@ from harness.cases.model import group_name
 from harness.diff.pair import Dag, Task
 from harness.portability.as_case import as_case, keys_of
 from harness.portability.rewrites import Rewrite, is_portable_class, rewrites_of
-from harness.sdks.revision import ROW_OF_FEATURE
+from harness.sdks.checkout_features import ROW_OF_FEATURE
 
 GATE = "dag-definition-authoring"
 #: To claim these rows is to promise the feature. A test holds this to the required cases of the corpus.

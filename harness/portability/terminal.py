@@ -8,16 +8,16 @@ from harness._support.terminal import Line, Styled, table
 from harness._support.text import abbreviate, pluralize, shorten
 from harness.diff.sides import Side
 from harness.diff.terminal import describe_side, heading, parse_lines
-from harness.portability.answers import Answer, Status, Support, Target, missing_rows
+from harness.portability.assess import Answer, Portability, Support, Target, missing_rows
 from harness.portability.rewrites import Rewrite
 
 #: The JSON output has them all.
 _MAX_TASKS = 20
 _COLOURS = {
-    Status.PORTABLE: "green",
-    Status.REWRITE: "cyan",
-    Status.IN_DOUBT: "yellow",
-    Status.BLOCKED: "red",
+    Portability.PORTABLE: "green",
+    Portability.REWRITE: "cyan",
+    Portability.IN_DOUBT: "yellow",
+    Portability.BLOCKED: "red",
 }
 
 
@@ -40,7 +40,7 @@ def portability_lines(answers: Sequence[Answer], targets: Sequence[Target], side
         counts = Counter(answer.status for answer in answers if answer.sdk is sdk)
         yield (
             Styled(sdk.id, bold=True),
-            f": {', '.join(f'{counts[status]:,} {status}' for status in Status)}.",
+            f": {', '.join(f'{counts[status]:,} {status}' for status in Portability)}.",
         )
 
 
@@ -49,7 +49,7 @@ def _dag_lines(answers: list[Answer]) -> Iterator[Line]:
     needs = answers[0].needs
     yield ""
     yield Styled(shorten(answers[0].dag_id), bold=True)
-    alike: dict[tuple[Status, tuple[Line, ...]], list[str]] = {}
+    alike: dict[tuple[Portability, tuple[Line, ...]], list[str]] = {}
     for answer in answers:
         alike.setdefault((answer.status, tuple(_reasons(answer))), []).append(answer.sdk.id)
     for (status, reasons), sdk_ids in alike.items():

@@ -58,7 +58,7 @@ def _options(config: pytest.Config) -> RunOptions:
         sdk_options,
         suite=given("suite") and Suite(given("suite")),
         cases=given("cases") or (),
-        reuse_answers=not given("no-cache"),
+        reuse_replies=not given("no-cache"),
         live=bool(given("live")),
         find_reruns=False,
     )

@@ -1,1 +1,1 @@
-"""The reference: a real Airflow in an environment of its own, whose answers are cached by content."""
+"""The reference: a real Airflow in an environment of its own, whose replies are cached by content."""

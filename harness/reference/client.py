@@ -1,4 +1,4 @@
-"""Airflow's answers about Dags under one set of settings: from the cache, or from a worker."""
+"""Airflow's replies about Dags under one set of settings: from the cache, or from a worker."""
 
 import json
 from collections.abc import Mapping
@@ -8,12 +8,12 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from harness._support.cache import AnswerCache
+from harness._support.cache import ReplyCache
 from harness._support.errors import HarnessError, InvalidFileError, suggest
 from harness._support.files import digest
 from harness._support.formats import Json, read_yaml
 from harness.cases.model import Case, Settings
-from harness.reference.process import Worker, answers_namespace
+from harness.reference.process import Worker, replies_namespace
 from harness.reference.select import Airflow
 from harness.worker.models.serialization import InvalidReply, LoadReply, ProfileReply, ValidReply
 
@@ -55,19 +55,19 @@ class Loaded(Struct, frozen=True):
     refusal: str = ""
 
 
-def answer_cache(airflow: Airflow, *, reuse: bool = True) -> AnswerCache:
-    return AnswerCache(answers_namespace(airflow), reuse=reuse)
+def reply_cache(airflow: Airflow, *, reuse: bool = True) -> ReplyCache:
+    return ReplyCache(replies_namespace(airflow), reuse=reuse)
 
 
 class ReferenceClient:
-    """Starts Airflow at the first question that ``answers`` cannot settle. Without them it caches nothing.
+    """Starts Airflow at the first question that ``replies`` cannot settle. Without them it caches nothing.
 
     For one thread at a time.
     """
 
-    def __init__(self, airflow: Airflow, answers: AnswerCache | None, settings: Settings = ()) -> None:
+    def __init__(self, airflow: Airflow, replies: ReplyCache | None, settings: Settings = ()) -> None:
         self._airflow = airflow
-        self._answers = answers
+        self._replies = replies
         self._settings = settings
         self._worker: Worker | None = None
         self._profile: Profile | None = None
@@ -111,7 +111,7 @@ class ReferenceClient:
     @cached_property
     def without_settings(self) -> ReferenceClient:
         """The same Airflow under its default settings. It is closed together with this one."""
-        return self._cleanup.enter_context(ReferenceClient(self._airflow, self._answers))
+        return self._cleanup.enter_context(ReferenceClient(self._airflow, self._replies))
 
     def start(self) -> Worker:
         """Have Airflow running, so that a later question need not wait for it."""
@@ -134,9 +134,9 @@ class ReferenceClient:
                 message = f"{self._airflow} has no setting {name!r}. {suggest(name, known)}"
                 raise _mistake_in(case, ["settings", name], message)
 
-    def _ask(self, function: str, argument: object = None, fingerprint: str = "") -> Any:
-        """What a function of the worker's service returns. ``fingerprint`` may stand for the argument."""
-        key = self._key(function, fingerprint or argument)
+    def _ask(self, function: str, argument: object = None, argument_digest: str = "") -> Any:
+        """What a function of the worker's service returns. ``argument_digest`` may stand for the argument."""
+        key = self._key(function, argument_digest or argument)
         if (reply := self._cached(key)) is not None:
             return reply
         reply = self.start().call(function, argument)
@@ -147,8 +147,8 @@ class ReferenceClient:
                 "Choose another --reference or update sdk-conformance, and report this error.",
                 output=reply["harness_error"],
             )
-        if self._answers:
-            self._answers.put(key, reply)
+        if self._replies:
+            self._replies.put(key, reply)
         return reply
 
     def _key(self, function: str, argument: object) -> str:
@@ -156,7 +156,7 @@ class ReferenceClient:
         return digest(function, argument, self._settings)
 
     def _cached(self, key: str) -> Any:
-        return self._answers.get(key) if self._answers else None
+        return self._replies.get(key) if self._replies else None
 
 
 def _expected(reply: ValidReply | InvalidReply) -> Expected:

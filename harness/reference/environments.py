@@ -27,10 +27,10 @@ class Environment(Struct, frozen=True, dict=True):
         """Its interpreter. Every file is checked first, and a damaged environment is installed again."""
         return self._folder(check=True) / "bin" / "python"
 
-    def fingerprint(self) -> str:
+    def install_digest(self) -> str:
         """Stands for this very installation.
 
-        It checks no file, which spares 70 ms to a run that finds all its answers in the cache.
+        It checks no file, which spares 70 ms to a run that finds all its replies in the cache.
         """
         folder = self._folder(check=False)
         installed = sorted(path.stem for path in folder.glob("lib/*/site-packages/*.dist-info"))

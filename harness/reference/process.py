@@ -24,9 +24,9 @@ def _code_digest() -> str:
     return digest_folder(_CODE)
 
 
-def answers_namespace(airflow: Airflow) -> str:
-    """Where in the cache the answers of this Airflow, asked through this worker code, belong."""
-    return digest(airflow.fingerprint, _code_digest(), FIXED)
+def replies_namespace(airflow: Airflow) -> str:
+    """Where in the cache the replies of this Airflow, asked through this worker code, belong."""
+    return digest(airflow.install_digest, _code_digest(), FIXED)
 
 
 class Worker:

@@ -23,7 +23,7 @@ from harness.reference.source_tree import (
 DEFAULT_RELEASE = "3.4.1"
 #: The first release that can load an SDK's Dags.
 OLDEST = (3, 4)
-#: Its TriggerDagRunOperator is part of the expected answers, so it must not move under the default release.
+#: Its TriggerDagRunOperator is part of the expected replies, so it must not move under the default release.
 _PINS = {DEFAULT_RELEASE: ["apache-airflow-providers-standard==1.23.0"]}
 _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})[\w.+]*", re.ASCII)
 
@@ -31,9 +31,9 @@ _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})[\w.+]*", re.ASCII)
 class Airflow(Struct, frozen=True):
     version: str
     environment: Environment
-    #: Stands for the exact code that answers: every installed package, and a checkout's source.
-    fingerprint: str
-    #: For a checkout: its folder, a fingerprint of its source, and what must lead ``PYTHONPATH``.
+    #: Stands for the exact code that replies: every installed package, and a checkout's source.
+    install_digest: str
+    #: For a checkout: its folder, a digest of its source, and what must lead ``PYTHONPATH``.
     checkout: Path | None = None
     source_digest: str = ""
     python_path: Path | None = None
@@ -61,8 +61,8 @@ def from_source(root: Path) -> Airflow:
     require_new_enough(tree.version)
     environment = _requirements_of(tree)
     snapshot = take_snapshot(tree, environment)
-    fingerprint = digest(environment.fingerprint(), snapshot.digest)
-    return Airflow(tree.version, environment, fingerprint, root, snapshot.digest, snapshot.folder)
+    install_digest = digest(environment.install_digest(), snapshot.digest)
+    return Airflow(tree.version, environment, install_digest, root, snapshot.digest, snapshot.folder)
 
 
 def _requirements_of(tree: SourceTree) -> Environment:
@@ -84,7 +84,7 @@ def release(version: str) -> Airflow:
     """A release from the package index, installed on first use."""
     require_new_enough(version)
     environment = Environment(f"Airflow {version}", (f"{UMBRELLA}=={version}", *_PINS.get(version, ())))
-    return Airflow(version, environment, environment.fingerprint())
+    return Airflow(version, environment, environment.install_digest())
 
 
 def require_new_enough(version: str) -> None:

@@ -1,7 +1,7 @@
 """A copy of a source tree's Airflow in the cache, laid out as if it were installed.
 
 Airflow runs from the copy. So no bytecode lands in the checkout, an edit made during a run cannot change
-its answers, and the fingerprint is of the very bytes that run.
+its replies, and the digest is of the very bytes that run.
 """
 
 import hashlib

@@ -1,7 +1,7 @@
 """The environment variables of a worker.
 
 Airflow expands ``$NAME`` and ``~`` in any setting, and reads the time zone and the locale. So a worker whose
-answers are cached gets a fixed set of variables, and that set is part of the cache's key.
+replies are cached gets a fixed set of variables, and that set is part of the cache's key.
 """
 
 import os
@@ -27,7 +27,7 @@ def isolated(home: Path) -> dict[str, str]:
 
 def for_service(service: str, home: Path) -> dict[str, str]:
     """The variables of a worker that serves this package of ``harness/worker``."""
-    if service == "diff":  # It runs the user's Dag files and bundles, and none of its answers is cached.
+    if service == "diff":  # It runs the user's Dag files and bundles, and none of its replies is cached.
         return user_variables() | _PYTHON | {"AIRFLOW_HOME": str(home)}
     if service == "runtime":  # An SDK's toolchain may need any variable, so they are set aside for it.
         set_aside = {USER_PREFIX + name: value for name, value in user_variables().items()}

@@ -53,7 +53,7 @@ def _what_moved(inputs: dict[str, bool | None]) -> str:
         remarks.append(f"{' and '.join(moved)} moved")
     for name, has_moved in inputs.items():
         if has_moved is None:
-            remarks.append(f"{name} may have moved: it has no fingerprint")
+            remarks.append(f"{name} may have moved: it has no digest")
     return "; ".join(remarks) or "same SDK, case and Airflow"
 
 

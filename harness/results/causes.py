@@ -10,7 +10,7 @@ from harness.results.grouping import Occurrence, group_by_cause
 from harness.results.model import (
     ACCEPTED,
     REFUSED,
-    VERDICT,
+    WHOLE_DAG,
     Cause,
     Errored,
     Failed,
@@ -50,8 +50,8 @@ def occurrences_in(failure: Failed | Errored) -> Iterator[Occurrence]:
     for change in changes:
         yield Occurrence(failure.case, change, Symptom(general_field(change.field), Change.UNSTABLE))
     if failure.reason and not changes:
-        symptom = Symptom(VERDICT, Change.OUTCOME, f"{failure.reason} {gist(failure.output)}")
-        yield Occurrence(failure.case, Difference(VERDICT, meaning=failure.reason), symptom, id_words)
+        symptom = Symptom(WHOLE_DAG, Change.OUTCOME, f"{failure.reason} {gist(failure.output)}")
+        yield Occurrence(failure.case, Difference(WHOLE_DAG, meaning=failure.reason), symptom, id_words)
     for difference in failure.differences if isinstance(failure, Failed) else ():
         if not difference.known:
             yield Occurrence(failure.case, difference, symptom_of(difference, failure.output), id_words)
@@ -75,7 +75,7 @@ def _cause(group: Sequence[Occurrence], failures: Mapping[str, Failed | Errored]
     failure = failures[example.case]
     others = sorted(dict.fromkeys(each.case for each in group if each.case != example.case), key=size)
     is_unstable = example.symptom.change is Change.UNSTABLE
-    is_about_dag = example.symptom.field == VERDICT
+    is_about_dag = example.symptom.field == WHOLE_DAG
     return Cause(
         sdk=failure.sdk,
         owner=Owner.AIRFLOW if all(each.difference.in_airflow for each in main) else Owner.SDK,
@@ -93,7 +93,7 @@ def _meaning(example: Occurrence) -> str:
     """The first line, unless the title has said it."""
     if _is_reason(example) or example.is_rejection:
         return ""
-    if example.difference.field == VERDICT and example.difference.actual == REFUSED:
+    if example.difference.field == WHOLE_DAG and example.difference.actual == REFUSED:
         return "Users cannot declare this Dag in the SDK, though Python takes it."
     return example.difference.meaning.partition("\n")[0]
 
@@ -114,7 +114,9 @@ def main_occurrences(group: Sequence[Occurrence]) -> list[Occurrence]:
         return [each for each in group if each.symptom.change is main.change]
     if main.change is Change.OUTCOME:  # Its messages differ in the ids that they name.
         outcome = next(each.difference.actual for each in group if each.symptom == main)
-        return [each for each in group if each.symptom.field == VERDICT and each.difference.actual == outcome]
+        return [
+            each for each in group if each.symptom.field == WHOLE_DAG and each.difference.actual == outcome
+        ]
     return [each for each in group if each.symptom == main]
 
 
@@ -126,7 +128,7 @@ def without_rejections(occurrences: Sequence[Occurrence]) -> Sequence[Occurrence
 def title_of(main: Sequence[Occurrence]) -> str:
     """What went wrong, in one line."""
     symptom, difference = main[0].symptom, main[0].difference
-    if symptom.field == VERDICT:
+    if symptom.field == WHOLE_DAG:
         return _title_of_outcome(main[0])
     fields = list(dict.fromkeys(each.symptom.field for each in main))
     if symptom.field in _NOUNS:
@@ -166,7 +168,7 @@ def _title_of_outcome(occurrence: Occurrence) -> str:
 
 def _is_reason(occurrence: Occurrence) -> bool:
     """It stands for a failure's reason, such as a crash, which has no values."""
-    return occurrence.difference.field == VERDICT and occurrence.difference.actual is ABSENT
+    return occurrence.difference.field == WHOLE_DAG and occurrence.difference.actual is ABSENT
 
 
 def _is_constant(main: Sequence[Occurrence]) -> bool:

@@ -11,7 +11,7 @@ from itertools import chain, combinations, pairwise, product
 from msgspec import Struct
 
 from harness.compare.difference import Difference
-from harness.results.model import REJECTED, VERDICT
+from harness.results.model import REJECTED, WHOLE_DAG
 from harness.results.symptoms import IN_ANY_FIELD, Change, Symptom, gist, symptom_of
 
 _SCHEDULE = {"dag.timetable", "dag.timezone", "dag.start_date"}
@@ -42,7 +42,7 @@ _RELATED = (
     {"task._arg_bindings", "task.downstream_task_ids"},
     {"group.loop", "task._needs_expansion"},
 )
-_PARTS_OF_A_DAG = ("dag", "task", "group", "client_defaults", "__version", VERDICT)
+_PARTS_OF_A_DAG = ("dag", "task", "group", "client_defaults", "__version", WHOLE_DAG)
 #: Python leaves out a value at its default, so one wrong value can show as any of these.
 _WRONG_VALUE = (Change.MISSING, Change.EXTRA, Change.OTHER, Change.RETYPED)
 #: Python also leaves out an empty list, so a list that is too short or too long can show as either.
@@ -69,7 +69,7 @@ class Occurrence(Struct, frozen=True):
 
     @property
     def is_rejection(self) -> bool:
-        return self.difference.field == VERDICT and self.difference.actual == REJECTED
+        return self.difference.field == WHOLE_DAG and self.difference.actual == REJECTED
 
     def __str__(self) -> str:
         return f"{self.case} > {self.difference.at}" if self.difference.at else self.case

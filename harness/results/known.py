@@ -17,7 +17,7 @@ from harness.compare.difference import ABSENT, Difference, same
 from harness.compare.indexed_dag import IndexedDag
 from harness.results.model import (
     REFUSED,
-    VERDICT,
+    WHOLE_DAG,
     Failed,
     FailureArtifacts,
     Known,
@@ -94,7 +94,7 @@ def _matcher(pattern: str) -> Callable[[str], object]:
     return re.compile(translate(re.sub(r"[?\[]", r"[\g<0>]", pattern))).match
 
 
-class RunCoverage(Struct, frozen=True):
+class RunScope(Struct, frozen=True):
     """What a run can tell about the cases that it did not judge."""
 
     #: The id of every case that exists; None if the run was given other cases than the corpus.
@@ -128,12 +128,12 @@ def read_known(path: Path) -> list[KnownDifference]:
 
 
 def known_refusals(entries: Sequence[KnownDifference], case_ids: Collection[str]) -> set[str]:
-    refusals = EntriesByCase(entry for entry in entries if (entry.field, entry.value) == (VERDICT, REFUSED))
+    refusals = EntriesByCase(entry for entry in entries if (entry.field, entry.value) == (WHOLE_DAG, REFUSED))
     return set(filter(refusals.naming, case_ids))
 
 
 def apply_known(
-    sdk: str, results: Sequence[Result], entries: Sequence[KnownDifference], coverage: RunCoverage
+    sdk: str, results: Sequence[Result], entries: Sequence[KnownDifference], coverage: RunScope
 ) -> list[Result]:
     """One SDK's results, with what the entries excuse marked, and failures where they excuse nothing."""
     by_case = {result.case: result for result in mark_known(results, entries)}
@@ -230,7 +230,7 @@ def is_excusable(result: Result) -> TypeGuard[Failed]:
 
 
 def stale_entries(
-    results: Sequence[Result], entries: Sequence[KnownDifference], coverage: RunCoverage
+    results: Sequence[Result], entries: Sequence[KnownDifference], coverage: RunScope
 ) -> Iterator[StaleEntry]:
     judged = {
         each.case: _DifferenceIndex(each) for each in results if each.outcome is not Outcome.UNSUPPORTED
@@ -259,7 +259,7 @@ class _DifferenceIndex:
         self._result = result
         self._conclusive = result.outcome in (Outcome.PASS, Outcome.KNOWN) or is_excusable(result)
         self._refused = any(
-            (each.field, each.actual) == (VERDICT, REFUSED) for each in differences_of(result)
+            (each.field, each.actual) == (WHOLE_DAG, REFUSED) for each in differences_of(result)
         )
         self._by_place: dict[tuple[str, str | None], list[Difference]] = defaultdict(list)
         for difference in differences_of(result):
@@ -269,7 +269,7 @@ class _DifferenceIndex:
     def is_stale(self, entry: KnownDifference) -> bool:
         """Whether they show that the entry, or one of its places, is not needed for this case."""
         # A crash shows nothing, and a refused Dag shows nothing about its fields.
-        if not self._conclusive or (self._refused and entry.field != VERDICT):
+        if not self._conclusive or (self._refused and entry.field != WHOLE_DAG):
             return False
         places = entry.at or _ANYWHERE
         unused = [

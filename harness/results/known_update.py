@@ -24,7 +24,7 @@ from harness.results.known import (
     KEY,
     EntriesByCase,
     KnownDifference,
-    RunCoverage,
+    RunScope,
     as_failure,
     is_excusable,
     mark_known,
@@ -46,7 +46,7 @@ class Changes(Struct, frozen=True):
         return f"{self.path}: {pluralize(self.added, 'difference')} added, {self.removed} removed. Review it."
 
 
-def accept(path: Path, results: Sequence[Result], coverage: RunCoverage) -> Changes:
+def accept(path: Path, results: Sequence[Result], coverage: RunScope) -> Changes:
     """Add an entry for each difference that has none, and drop the cases that need theirs no more."""
     entries = read_known(path) if path.exists() else []
     places = places_by_case(results)

@@ -111,7 +111,7 @@ def _require_one_program(one: _Run, other: _Run) -> None:
         )
     if not (one.sdk.digest or one.sdk.command_digest or other.cases <= one.cases):
         raise HarnessError(
-            f"{both} have no fingerprint of {name}, so they may be about different programs.",
+            f"{both} have no digest of {name}, so they may be about different programs.",
             "List `inputs` in its sdk.yaml, or run all of its cases in one job.",
         )
 

@@ -10,7 +10,7 @@ from harness.compare.difference import ABSENT, Difference
 FORMAT_VERSION: Literal[1] = 1
 
 #: The field of a difference about a Dag as a whole, and its values.
-VERDICT = "verdict"
+WHOLE_DAG = "verdict"
 ACCEPTED, REFUSED, REJECTED = "accepted", "refused", "rejected by Airflow"
 #: Stands for a case in the result about Dags that an SDK wrote without being given them.
 UNREQUESTED = "(unrequested Dags)"
@@ -137,7 +137,7 @@ def was_compared(result: Result) -> bool:
     if isinstance(result, Passed):
         return not result.refusal
     return isinstance(result, Known | Failed) and not (
-        reason_of(result) or any(each.field == VERDICT for each in result.differences)
+        reason_of(result) or any(each.field == WHOLE_DAG for each in result.differences)
     )
 
 
@@ -173,9 +173,9 @@ class SdkInfo(_Record, frozen=True):
 
     id: str
     title: str
-    #: A fingerprint of its definition and source; empty where its source is unknown.
+    #: A digest of its definition and source; empty where its source is unknown.
     digest: str = ""
-    #: A fingerprint of the command that was given in place of the definition's, if one was.
+    #: A digest of the command that was given in place of the definition's, if one was.
     command_digest: str = ""
     #: It was asked for by name, so the run is no success without a judged case of it.
     required: bool = False
@@ -201,7 +201,7 @@ class ReferenceInfo(_Record, frozen=True):
     """The Airflow that supplied the expected answers."""
 
     version: str
-    #: A fingerprint of the source, if it is a checkout rather than a release.
+    #: A digest of the source, if it is a checkout rather than a release.
     digest: str = ""
 
 

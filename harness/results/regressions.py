@@ -6,7 +6,7 @@ from enum import Enum
 from msgspec import Struct
 
 from harness.compare.difference import Difference
-from harness.results.model import VERDICT, Outcome, Report, Result, differences_of
+from harness.results.model import WHOLE_DAG, Outcome, Report, Result, differences_of
 
 
 class ChangeKind(Enum):
@@ -91,7 +91,7 @@ def _between_judged(old: Result, new: Result) -> ChangeKind | None:
 
 def _shows_its_fields(result: Result) -> bool:
     """A crash or a refusal hides whichever fields were wrong behind it."""
-    return bool(differences_of(result)) and all(each.field != VERDICT for each in differences_of(result))
+    return bool(differences_of(result)) and all(each.field != WHOLE_DAG for each in differences_of(result))
 
 
 def _outcome_and_values(result: Result) -> object:
@@ -107,7 +107,7 @@ class ChangedInputs:
         self._cases = [{info.id: info.digest for info in report.cases} for report in (old, new)]
 
     def of(self, sdk: str, case: str) -> dict[str, bool | None]:
-        """Whether each one moved; None where a report has no fingerprint of it."""
+        """Whether each one moved; None where a report has no digest of it."""
         return {
             "the SDK": _differ(*(digests.get(sdk) for digests in self._sdks)),
             "the case": bool(_differ(*(digests.get(case) for digests in self._cases))),

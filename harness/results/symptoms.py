@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from harness.compare.difference import ABSENT, Difference
-from harness.results.model import REJECTED, VERDICT
+from harness.results.model import REJECTED, WHOLE_DAG
 
 #: The factors between units of time, with their reciprocals.
 _SCALES = [factor**power for factor in (60, 3600, 86400, 10**3, 10**6, 10**9) for power in (1, -1)]
@@ -65,10 +65,10 @@ class Symptom(Struct, frozen=True):
 def symptom_of(difference: Difference, output: str = "") -> Symptom:
     """``output`` is what the SDK said, which tells one refusal from another."""
     expected, actual = difference.expected, difference.actual
-    if difference.field == VERDICT:
+    if difference.field == WHOLE_DAG:
         # Airflow's loader words a fault after the colon in terms of the Dag.
         message = difference.meaning.partition(":")[0] if actual == REJECTED else output or difference.meaning
-        return Symptom(VERDICT, Change.OUTCOME, f"{actual}: {gist(message)}")
+        return Symptom(WHOLE_DAG, Change.OUTCOME, f"{actual}: {gist(message)}")
     field = general_field(difference.field)
     if field in _TOLD_BY_VALUE and actual is not ABSENT:
         return Symptom(field, Change.OTHER, repr(actual))

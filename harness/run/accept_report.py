@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from harness._support.errors import HarnessError
 from harness._support.text import abbreviate
-from harness.results.known import RunCoverage, is_excusable, read_known, without_stale_failures
+from harness.results.known import RunScope, is_excusable, read_known, without_stale_failures
 from harness.results.known_update import Changes, accept
 from harness.results.model import Report, Result, SdkInfo, Suite, Unsupported
 from harness.results.storage import load_report, report_file
@@ -68,17 +68,17 @@ def _known_file(sdk_id: str, given: Path | None, options: SdkOptions) -> Path:
     return file_to_accept_into(sdk, None, resolve_checkout(options.checkout, [sdk]))
 
 
-def _coverage(sdk: SdkInfo, report: Report, file: Path) -> RunCoverage:
+def _coverage(sdk: SdkInfo, report: Report, file: Path) -> RunScope:
     """A report lists neither live scenarios nor later cases. So a case is gone only if the run said so."""
     if report.own_cases:
-        return RunCoverage(None, complete=False)
+        return RunScope(None, complete=False)
     results = _results_of(sdk, report)
     listed, with_result = {case.id for case in report.cases}, {result.case for result in results}
     named = {name for entry in (read_known(file) if file.exists() else ()) for name in entry.cases}
     not_due = {*sdk.without_suites, *([Suite.RUNTIME] if sdk.has_unconfirmed_probe else [])}
     due = {c.id for c in report.cases if c.sdk in ("", sdk.id) and c.suite not in not_due}
     lacked_features = any(isinstance(each, Unsupported) and each.excluded_by_supports for each in results)
-    return RunCoverage(listed | (named - with_result), complete=due <= with_result and not lacked_features)
+    return RunScope(listed | (named - with_result), complete=due <= with_result and not lacked_features)
 
 
 def _remaining(report: Report) -> Iterator[str]:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from harness._support.cache import AnswerCache
+from harness._support.cache import ReplyCache
 from harness._support.errors import HarnessError
 from harness.cases.model import Case
 from harness.matrix.claims import manifest_problems
 from harness.matrix.manifest import claims_of
-from harness.reference.client import answer_cache
+from harness.reference.client import reply_cache
 from harness.reference.select import Airflow
 from harness.results.known import apply_known, is_excusable, known_refusals, read_known
 from harness.results.model import (
@@ -28,9 +28,9 @@ from harness.run.plan import Plan
 from harness.run.select_sdks import SelectedSdk
 from harness.sdks.build import BuildError, BuiltSdk, build_sdk
 from harness.sdks.command_digest import command_digest
-from harness.sdks.fingerprints import sdk_digest
-from harness.sdks.isolate import Isolator
+from harness.sdks.digests import sdk_digest
 from harness.sdks.serializer import SerializerCommand
+from harness.sdks.split_calls import Isolator
 from harness.sdks.unsupported import unsupported
 from harness.serialization.suite import SdkCases, run_serialization
 
@@ -48,7 +48,7 @@ def execute(
     """
     # What an SDK is must be noted before it runs: it may be edited meanwhile.
     infos = tuple(_sdk_info(selected, plan, airflow) for selected in plan.sdks)
-    cache = answer_cache(airflow, reuse=plan.options.reuse_answers)
+    cache = reply_cache(airflow, reuse=plan.options.reuse_replies)
     judged, serializers, broken_probes = _run_suites(plan, airflow, cache)
     infos = tuple(_as_not_run(info, broken_probes.get(info.id)) for info in infos)
     results: list[Result] = []
@@ -63,7 +63,7 @@ def execute(
     )
     if not (report.causes and plan.options.find_reruns):
         return report
-    from harness.run.rerun import with_reruns  # A passing run has no use for it.
+    from harness.run.rerun_command import with_reruns  # A passing run has no use for it.
 
     def run_again(sdk: str, cases: Sequence[Case]) -> list[Result]:
         work = serializers[sdk]
@@ -116,7 +116,7 @@ def _notes(selected: SelectedSdk, plan: Plan) -> Iterator[str]:
 
 
 def _run_suites(
-    plan: Plan, airflow: Airflow, cache: AnswerCache
+    plan: Plan, airflow: Airflow, cache: ReplyCache
 ) -> tuple[list[Result], dict[str, SdkCases], dict[str, HarnessError]]:
     """Every result, before any known difference is applied.
 
@@ -176,7 +176,7 @@ def _not_built(sdk: str, ids: list[str], suite: Suite, error: HarnessError) -> l
 
 
 def _run_scenarios(
-    selected: SelectedSdk, built: BuiltSdk, plan: Plan, airflow: Airflow, cache: AnswerCache
+    selected: SelectedSdk, built: BuiltSdk, plan: Plan, airflow: Airflow, cache: ReplyCache
 ) -> list[Result]:
     from harness.runtime.suite import run_scenarios
 

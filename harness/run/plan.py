@@ -15,7 +15,7 @@ from harness.cases.features import parse_features
 from harness.cases.load import SCENARIOS, cases_in, corpus_files, matches, read_documents, select
 from harness.cases.locations import ids_in
 from harness.cases.model import Case
-from harness.results.known import RunCoverage
+from harness.results.known import RunScope
 from harness.results.model import CaseInfo, Suite
 from harness.run.select_sdks import SdkOptions, SelectedSdk, select_sdks, with_default_sdk
 from harness.sdks.definition import Sdk
@@ -31,7 +31,7 @@ class RunOptions(Struct, frozen=True):
     #: Only the cases whose id holds one of these.
     texts: Sequence[str] = ()
     accept: bool = False
-    reuse_answers: bool = True
+    reuse_replies: bool = True
     live: bool = False
     #: Whether to find, for each cause of failure, a command that fails again. That takes more calls.
     find_reruns: bool = True
@@ -46,7 +46,7 @@ class Plan(Struct, frozen=True):
     scenarios: Sequence[Scenario]
     #: Every case and scenario, before the filters.
     listed: Sequence[CaseInfo]
-    coverage: RunCoverage
+    coverage: RunScope
     #: By SDK, the ids that are not for it, such as those of another SDK's own cases.
     left_out: Mapping[str, Set[str]]
 
@@ -106,7 +106,7 @@ def make_plan(options: RunOptions) -> Plan:
     corpus = None if options.cases else {each.id for each in all_cases} | {each.id for each in all_scenarios}
     complete = not (options.cases or options.texts) and all(_in_full(each, options) for each in sdks)
     left_out = {each.sdk.id: {name for name, sdk in owners.items() if sdk != each.sdk.id} for each in sdks}
-    plan = Plan(options, sdks, checkout, cases, scenarios, listed, RunCoverage(corpus, complete), left_out)
+    plan = Plan(options, sdks, checkout, cases, scenarios, listed, RunScope(corpus, complete), left_out)
     _require_work(plan)
     return plan
 

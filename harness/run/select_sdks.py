@@ -10,9 +10,9 @@ from harness._support.errors import HarnessError
 from harness._support.files import DATA, INSTALLED
 from harness.results.known import FILE_NAME, KnownDifference, read_known
 from harness.sdks.checkout import resolve_checkout
+from harness.sdks.checkout_features import in_checkout, parse_supports
 from harness.sdks.clone import in_clone
 from harness.sdks.definition import Sdk, Serializer, find_sdk, local_sdk, require_sdk, shipped_sdks
-from harness.sdks.revision import in_checkout, parse_supports
 
 
 class SdkOptions(Struct, frozen=True):

@@ -13,7 +13,7 @@ from harness.cases.dump import dump_cases
 from harness.cases.load import matches
 from harness.cases.model import Case
 from harness.compare.rules import HUMAN_INPUT, LOCATION, LOOP_GATE, TRIGGER
-from harness.reference.client import Invalid, ReferenceClient, answer_cache
+from harness.reference.client import Invalid, ReferenceClient, reply_cache
 from harness.reference.select import Airflow
 from harness.run.plan import read_corpus
 from harness.runtime.deployment import deployment
@@ -48,7 +48,7 @@ def case_lines(case: Case, airflow: Airflow) -> list[str]:
     """The input, and an output that passes."""
     if case.unreadable:
         raise HarnessError(f"{case.id} cannot be built: {case.unreadable}", "Update sdk-conformance.")
-    with ReferenceClient(airflow, answer_cache(airflow), case.settings) as reference:
+    with ReferenceClient(airflow, reply_cache(airflow), case.settings) as reference:
         answer = answer_to_write(case, reference)
     lines = ["# The input", *dump_cases([case.dag]).splitlines()]
     if case.settings:
@@ -82,7 +82,7 @@ def scenario_lines(scenario: Scenario, airflow: Airflow) -> list[str]:
     if stated := scenario.expectation:
         heading, effects = "as the scenario states them", stated["effects"]
     else:
-        python = cached_observation(scenario, answer_cache(airflow)) or _observe_python(scenario, airflow)
+        python = cached_observation(scenario, reply_cache(airflow)) or _observe_python(scenario, airflow)
         heading, effects = f"by {airflow}", as_json(by_place(python.effects))
     written = dump_scenarios([scenario.entry]).splitlines()
     return ["# The scenario", *written, "", f"# The effects, {heading}", *_json_lines(effects)]

@@ -8,7 +8,7 @@ import msgspec
 
 from harness._support import cache
 from harness._support.parallel import CORES
-from harness.reference.process import Worker, answers_namespace
+from harness.reference.process import Worker, replies_namespace
 from harness.reference.select import Airflow
 from harness.runtime.deployment import configure
 from harness.runtime.job import Job
@@ -46,7 +46,7 @@ def _empty_database(airflow: Airflow, worker: Worker) -> Path:
     def build(folder: Path) -> None:
         worker.call("save_empty_database", str(folder / "airflow.db"))
 
-    return cache.cached_dir("database", answers_namespace(airflow), build, prune=True) / "airflow.db"
+    return cache.cached_dir("database", replies_namespace(airflow), build, prune=True) / "airflow.db"
 
 
 def _queues(jobs: Sequence[Job]) -> Iterator[JobQueue]:

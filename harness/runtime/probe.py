@@ -10,8 +10,8 @@ from harness._support.formats import read_yaml
 from harness._support.watchdog import run_folder
 from harness.matrix.supervisor_schemas import source_text
 from harness.sdks.build import BuiltSdk, run_build_steps
-from harness.sdks.conditions import FIRST
 from harness.sdks.definition import PROBE, BuildStep, Sdk
+from harness.sdks.zone_and_locale import FIRST
 from harness.worker.models.runtime import Bundle, Probe
 
 #: How long one launch of a task may take. It is under the 30 s that runtimes tend to wait for a reply.

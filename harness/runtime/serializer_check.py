@@ -10,8 +10,8 @@ from harness.runtime.observe import Observation
 from harness.runtime.parses import unlike_serializer
 from harness.sdks.answers import Answer
 from harness.sdks.definition import PROBE, Sdk
-from harness.sdks.isolate import Isolator
 from harness.sdks.serializer import SerializerCommand
+from harness.sdks.split_calls import Isolator
 from harness.sdks.unsupported import unsupported
 from harness.worker.models.runtime import Bundle
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from harness._support import processes, progress
-from harness._support.cache import AnswerCache
+from harness._support.cache import ReplyCache
 from harness._support.errors import HarnessError
 from harness._support.files import PACKAGE, digest, digest_folder
 from harness.reference.select import Airflow
@@ -45,7 +45,7 @@ def run_scenarios(
     built: BuiltSdk,
     scenarios: Sequence[Scenario],
     airflow: Airflow,
-    answers: AnswerCache,
+    replies: ReplyCache,
     *,
     timeout: float | None = None,
 ) -> list[Result]:
@@ -62,7 +62,7 @@ def run_scenarios(
         return results
 
     try:
-        python, actual = _observe_both(runnable, probe, airflow, answers, sdk)
+        python, actual = _observe_both(runnable, probe, airflow, replies, sdk)
     except _BrokenProbeError as error:
         if sdk.has_unconfirmed_probe:  # The fault may be the probe's, as when it does not build.
             raise BuildError(error.message, output=error.output) from None
@@ -99,11 +99,11 @@ def _result_without_bundle(sdk: Sdk, scenario: Scenario, probe: Probe) -> Result
 
 
 def _observe_both(
-    scenarios: Sequence[Scenario], probe: Probe, airflow: Airflow, answers: AnswerCache, sdk: Sdk
+    scenarios: Sequence[Scenario], probe: Probe, airflow: Airflow, replies: ReplyCache, sdk: Sdk
 ) -> tuple[dict[str, Observation], dict[str, Observation]]:
     """Python's observations and the SDK's, by the id of the scenario."""
     compared = [each for each in scenarios if each.expectation is None]
-    python = {each.id: cached for each in compared if (cached := cached_observation(each, answers))}
+    python = {each.id: cached for each in compared if (cached := cached_observation(each, replies))}
     actual: dict[str, Observation] = {}
     with deployment(probe["bundle"]) as folder, processes.leaving_no_orphans():
         jobs = [Job(_CONTROL, probe, folder / "control")]
@@ -121,7 +121,7 @@ def _observe_both(
                 else:
                     python[job.scenario.id] = observation
                     if not observation.error:
-                        answers.put(cache_key(job.scenario), msgspec.to_builtins(observation.effects))
+                        replies.put(cache_key(job.scenario), msgspec.to_builtins(observation.effects))
                 advance(1)
     return python, actual
 
@@ -148,10 +148,10 @@ def _why_broken(control: Observation) -> str:
     return "" if state == "success" else f"even the simplest task, which just returns, ends as {state}"
 
 
-def cached_observation(scenario: Scenario, answers: AnswerCache) -> Observation | None:
+def cached_observation(scenario: Scenario, replies: ReplyCache) -> Observation | None:
     """Python's side of a scenario, from an earlier run. A damaged entry counts as none, and is replaced."""
     try:
-        effects = msgspec.convert(answers.get(cache_key(scenario)), tuple[Effect, ...])
+        effects = msgspec.convert(replies.get(cache_key(scenario)), tuple[Effect, ...])
     except msgspec.ValidationError:
         return None
     kinds = {effect.field.kind for effect in effects}
@@ -159,7 +159,7 @@ def cached_observation(scenario: Scenario, answers: AnswerCache) -> Observation 
 
 
 def cache_key(scenario: Scenario) -> str:
-    """A fingerprint of what decides Python's effects.
+    """A digest of what decides Python's effects.
 
     The namespace of the cache adds Airflow and the worker's code, the Python probe included.
     """

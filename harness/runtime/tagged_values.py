@@ -15,7 +15,7 @@ from harness.worker.models.tags import DATETIME, TIMEDELTA
 #: Past this, a JSON reader may round an integer.
 _MAX_EXACT_INTEGER = 2**53
 MAX_REPEAT_BYTES = 20 * MEGABYTE
-#: A longer effect is compared by its fingerprint.
+#: A longer effect is compared by its digest.
 _MAX_EFFECT_LENGTH = 2000
 
 
@@ -122,7 +122,7 @@ def _escape_key(key: str) -> str:
 
 
 def as_effect(value: Any) -> Any:
-    """A value as it is compared and shown: canonical, and if it is long, its size and fingerprint."""
+    """A value as it is compared and shown: canonical, and if it is long, its size and digest."""
     exact = canonical(value)
     text = json.dumps(exact, sort_keys=True)
     if len(text) <= _MAX_EFFECT_LENGTH:

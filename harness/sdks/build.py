@@ -16,7 +16,7 @@ from harness._support.errors import HarnessError
 from harness._support.files import DATA, PACKAGE, digest
 from harness.reference.environments import environment
 from harness.sdks.definition import BuildStep, Sdk
-from harness.sdks.fingerprints import NOT_SOURCE, paths_not_source, setup_digest
+from harness.sdks.digests import NOT_SOURCE, paths_not_source, setup_digest
 
 BUILD_TIMEOUT = 30 * 60
 

@@ -15,7 +15,7 @@ _CLASS_PATH_OPTIONS = ("-cp", "-classpath", "--class-path")
 
 
 def command_digest(command: Sequence[str], folder: Path) -> str:
-    """A fingerprint of a command's words, the files that they name, and the repository that it runs in."""
+    """A digest of a command's words, the files that they name, and the repository that it runs in."""
     if not command:
         return ""
     files = [*_named_files(command, folder), *_class_path_files(command, folder)]

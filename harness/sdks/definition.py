@@ -16,7 +16,7 @@ from harness._support.formats import Document, read_yaml
 from harness._support.git import GitError, git
 from harness.cases.features import parse_features
 from harness.cases.load import yaml_files_below
-from harness.sdks.limits import LIMITS
+from harness.sdks.serializer_limits import LIMITS
 
 DEFINITION = "sdk.yaml"
 #: Beside ``sdk.yaml``, the folder of the SDK's own cases and scenarios.

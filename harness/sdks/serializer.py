@@ -19,10 +19,10 @@ from harness._support.watchdog import scratch_folder
 from harness.cases.model import Settings
 from harness.sdks.answers import Crashed, Refused
 from harness.sdks.build import BuiltSdk
-from harness.sdks.conditions import FIRST, Conditions
 from harness.sdks.crashes import is_crash
 from harness.sdks.definition import Serializer
 from harness.sdks.launcher import Launcher, Launchers
+from harness.sdks.zone_and_locale import FIRST, Conditions
 
 DEFAULT_TIMEOUT = 300.0
 #: The two files of a call.

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from harness.cases.features import parse_features
 from harness.cases.model import Case
 from harness.sdks.definition import Serializer
-from harness.sdks.limits import exceeded_limit
+from harness.sdks.serializer_limits import exceeded_limit
 
 
 def unsupported(serializer: Serializer, cases: Sequence[Case]) -> dict[str, str]:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from harness._support.parallel import in_parallel
 from harness.cases.model import Case
 from harness.sdks.answers import Answer, Refused, Written
-from harness.sdks.conditions import FIRST, SECOND, Conditions
-from harness.sdks.isolate import Answers, Isolator
+from harness.sdks.split_calls import Answers, Isolator
+from harness.sdks.zone_and_locale import FIRST, SECOND, Conditions
 
 Call = tuple[Sequence[Case], Conditions]
 

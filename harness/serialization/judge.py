@@ -17,7 +17,7 @@ from harness.results.model import (
     ACCEPTED,
     REFUSED,
     REJECTED,
-    VERDICT,
+    WHOLE_DAG,
     Errored,
     Failed,
     FailureArtifacts,
@@ -68,7 +68,7 @@ class Judge:
             case Valid(), Refused() if _has_order_edge_out_of_loop(case):
                 return Unsupported(*about, note=note, reason=_EDGE_OUT_OF_LOOP)
             case Valid(), Refused(output):
-                refused = Difference(VERDICT, ACCEPTED, REFUSED, meaning="The SDK refuses a valid Dag.")
+                refused = Difference(WHOLE_DAG, ACCEPTED, REFUSED, meaning="The SDK refuses a valid Dag.")
                 return Failed(*about, note=note, differences=(refused,), output=output)
             case Valid(dag), Written(written):
                 if not (found := self._differences(case, dag, written)):
@@ -94,7 +94,7 @@ class Judge:
             found = with_next_runs(found, expected, loaded.dag, self._reference)
         found = with_violations(found, self._comparer.violations(expected, written))
         if loaded.refusal:
-            found.append(Difference(VERDICT, ACCEPTED, REJECTED, meaning=_in_general(loaded.refusal, case)))
+            found.append(Difference(WHOLE_DAG, ACCEPTED, REJECTED, meaning=_in_general(loaded.refusal, case)))
         return found
 
     def _is_right_without_settings(self, case: Case, written: Json) -> bool:
@@ -116,7 +116,7 @@ def _not_refused(expected: Invalid, loader_refusal: str) -> Difference:
     meaning = f"Python refuses it: {expected.refusal}"
     if loader_refusal:
         meaning += f" Airflow's loader refuses the SDK's Dag, but for another fault: {loader_refusal}"
-    return Difference(VERDICT, REFUSED, ACCEPTED, meaning=meaning)
+    return Difference(WHOLE_DAG, REFUSED, ACCEPTED, meaning=meaning)
 
 
 def _has_order_edge_out_of_loop(case: Case) -> bool:

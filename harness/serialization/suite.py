@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from harness._support import processes, progress
-from harness._support.cache import AnswerCache
+from harness._support.cache import ReplyCache
 from harness._support.parallel import CORES, in_background, in_parallel
 from harness._support.text import abbreviate
 from harness.cases.model import Case, Settings
@@ -16,7 +16,7 @@ from harness.reference.client import Expected, Invalid, ReferenceClient, Valid
 from harness.reference.select import Airflow
 from harness.results.model import UNREQUESTED, Failed, Passed, Result, Suite, Unsupported, was_compared
 from harness.sdks.answers import Answer
-from harness.sdks.isolate import Isolator
+from harness.sdks.split_calls import Isolator
 from harness.serialization.calls import make_calls, plan_calls, plan_last_call
 from harness.serialization.judge import Judge
 from harness.serialization.stability import judge_answers
@@ -35,7 +35,7 @@ class SdkCases(Struct, frozen=True):
     known_refusals: Collection[str] = ()
 
 
-def run_serialization(work: Sequence[SdkCases], airflow: Airflow, cache: AnswerCache) -> list[Result]:
+def run_serialization(work: Sequence[SdkCases], airflow: Airflow, cache: ReplyCache) -> list[Result]:
     """A result for each SDK and case, before any known difference is applied."""
     by_settings: dict[Settings, list[SdkCases]] = defaultdict(list)
     for each in work:

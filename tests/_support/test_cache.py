@@ -93,10 +93,10 @@ def test_a_build_that_was_killed_is_done_again():
     ids=["other shape", "other content", "truncated", "another key's", "a folder"],
 )
 def test_a_damaged_answer_is_absent_and_can_be_stored_again(root, damage):
-    answers = cache.AnswerCache("space")
+    answers = cache.ReplyCache("space")
     answers.put("key", {"retries": 1})
     answers.put("other", {"retries": 3})
-    damage(root / "answers/space/key")
+    damage(root / "replies/space/key")
     assert answers.get("key") is None
     answers.put("key", {"retries": 1})
     assert answers.get("key") == {"retries": 1}

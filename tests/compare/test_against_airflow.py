@@ -13,7 +13,7 @@ from harness.compare.difference import same
 from harness.compare.indexed_dag import IndexedDag
 from harness.compare.rules import DIFF_RULES, RUN_RULES, CaseContext
 from harness.compare.schema import DagSchema
-from harness.reference.client import ReferenceClient, answer_cache
+from harness.reference.client import ReferenceClient, reply_cache
 from harness.reference.process import worker_variables
 from tests.compare.edits import edited
 from tests.helpers.scripted import correct_answer
@@ -166,7 +166,7 @@ def numbered(names):
 @pytest.fixture(scope="module")
 def correct(airflow, reference):
     """What a faultless SDK writes for a case."""
-    with ReferenceClient(airflow, answer_cache(airflow), Case(DEPLOYED).settings) as deployed:
+    with ReferenceClient(airflow, reply_cache(airflow), Case(DEPLOYED).settings) as deployed:
         yield lambda case: correct_answer(deployed if "settings" in case else reference, case)
 
 

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from harness.cases.load import corpus_files, load_cases
-from harness.reference.client import ReferenceClient, answer_cache
+from harness.reference.client import ReferenceClient, reply_cache
 from tests.corpus.trial import Trial
 
 
@@ -16,7 +16,7 @@ def corpus():
 def trial(corpus, airflow, reference):
     with ExitStack() as stack:
         references = {
-            settings: stack.enter_context(ReferenceClient(airflow, answer_cache(airflow), settings))
+            settings: stack.enter_context(ReferenceClient(airflow, reply_cache(airflow), settings))
             for settings in {case.settings for case in corpus} - {()}
         }
         yield Trial(corpus, references | {(): reference})

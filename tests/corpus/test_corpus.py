@@ -7,7 +7,7 @@ import pytest
 from harness._support.formats.schemas import shipped
 from harness.cases.features import GROUPS, UPSTREAM_FEATURES, all_features
 from harness.sdks.definition import shipped_sdks
-from harness.sdks.limits import exceeded_limit
+from harness.sdks.serializer_limits import exceeded_limit
 from tests.corpus.trial import PLAIN_FEATURES
 from tests.helpers import ROOT
 from tests.runtime.support import shipped as shipped_scenarios

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness.coverage.gaps import SHIPPED_REASONS
+from harness.coverage.unexercised import SHIPPED_REASONS
 
 CASES = """\
 dags:

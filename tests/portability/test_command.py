@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness._support.files import DATA
-from harness.portability.answers import Support, read_targets
+from harness.portability.assess import Support, read_targets
 from tests.helpers.scripted import correct_answer, simple
 
 DAGS = """\

@@ -4,12 +4,12 @@ import pytest
 
 from harness.cases.features import all_features, features_used
 from harness.cases.load import corpus_files, load_cases
-from harness.diff.deployment import Deployment, Setting
 from harness.diff.pair import Dag
 from harness.diff.sides import SourceDag, SourceKind, identify, read_side
+from harness.diff.team_airflow import Setting, TeamAirflow
 from harness.matrix.catalogue import shipped_catalogues
-from harness.portability.answers import Status, Support, answers_for, read_targets
 from harness.portability.as_case import as_case
+from harness.portability.assess import Portability, Support, answers_for, read_targets
 from harness.portability.needs import PROMISING_ROWS, UNDERLYING_ROWS
 
 IMPORTS = """\
@@ -55,7 +55,7 @@ class Defers(BaseOperator):
 def wait(**given): FileSensor(task_id="a", filepath="/x", **given)
 """
 MAPPED = "mapped-tasks/dag-definition"
-PORTABLE, REWRITE, IN_DOUBT, BLOCKED = Status
+PORTABLE, REWRITE, IN_DOUBT, BLOCKED = Portability
 #: By Dag id: its options, its body, and for Go the status with its reasons.
 DAGS = {
     "plain": ("schedule='@daily', default_args={'retries': 2}", "b(a(1))", PORTABLE, []),
@@ -122,7 +122,7 @@ def side(diff_client, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def answers(side):
-    found = answers_for(side, read_targets([]), Deployment())
+    found = answers_for(side, read_targets([]), TeamAirflow())
     return {(answer.dag_id, answer.sdk.id): answer for answer in found}
 
 
@@ -165,7 +165,7 @@ def test_a_row_names_the_tasks_that_need_it(answers):
 
 
 def test_a_cron_is_a_timetable_unless_the_teams_settings_make_it_of_an_expression(side):
-    deployment = Deployment([Setting("scheduler.create_cron_data_intervals", "True", "airflow.cfg")])
+    deployment = TeamAirflow([Setting("scheduler.create_cron_data_intervals", "True", "airflow.cfg")])
     [answer] = (
         each for each in answers_for(side, read_targets(["go"]), deployment) if each.dag_id == "plain"
     )
@@ -176,7 +176,7 @@ def test_pythons_dag_of_each_required_case_has_the_features_of_that_case(corpus,
     """Edge cases are left out, since many set an option to its default, which leaves no trace."""
     for case in (case for case in corpus if not (case.settings or case.entry.get("edge"))):
         dag = Dag(SourceDag(SourceKind.SAVED, reference.expect(case).dag), case.id)
-        found = features_used(as_case(dag, Deployment().cron_timetable))
+        found = features_used(as_case(dag, TeamAirflow().cron_timetable))
         # With two targets, a switch is as good as a condition.
         assert {each.replace("switch", "branch") for each in found} == {
             each.replace("switch", "branch") for each in case.features - WAYS_OF_WRITING

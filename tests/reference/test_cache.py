@@ -13,7 +13,7 @@ from tests.helpers.scripted import ScriptedSdk, simple
 
 
 def answers_in(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.glob("answers/*/*")}
+    return {path: path.stat().st_mtime_ns for path in folder.glob("replies/*/*")}
 
 
 def test_an_edited_case_or_output_is_judged_anew(cli, tmp_path, reference):
@@ -26,10 +26,10 @@ def test_an_edited_case_or_output_is_judged_anew(cli, tmp_path, reference):
 
 
 def test_the_key_covers_the_workers_code_and_the_airflow(airflow, monkeypatch):
-    before = worker.answers_namespace(airflow)
-    assert worker.answers_namespace(replace(airflow, fingerprint="other")) != before
+    before = worker.replies_namespace(airflow)
+    assert worker.replies_namespace(replace(airflow, install_digest="other")) != before
     monkeypatch.setattr(worker, "_code_digest", lambda: "edited")
-    assert worker.answers_namespace(airflow) != before
+    assert worker.replies_namespace(airflow) != before
 
 
 @pytest.mark.slow
@@ -57,7 +57,7 @@ def test_a_repeat_run_of_the_python_sdk_needs_no_new_answer(cli, own_cache):
 
 
 def test_a_cache_that_takes_no_answers_is_named_with_its_variable(cli, sdk, own_cache):
-    (own_cache / "answers").touch()
+    (own_cache / "replies").touch()
     ran = cli(*sdk.arguments(), env={cache.VARIABLE: own_cache})
     assert ran.status == 2
     assert f"Set {cache.VARIABLE} to a folder" in ran.stderr
@@ -82,10 +82,10 @@ def test_no_cache_asks_an_airflow_that_sees_nothing_of_the_users(cli, sdk, own_c
     assert sorted(home.rglob("*")) == before
     monkeypatch.setenv(cache.VARIABLE, str(own_cache))
     for path in answers_in(own_cache):
-        answers = cache.AnswerCache(path.parent.name)
+        replies = cache.ReplyCache(path.parent.name)
         mark = '"is_stub": true'
-        forged = json.dumps(answers.get(path.name)).replace(mark, f'{mark}, "forged": "{path.name}"')
-        answers.put(path.name, json.loads(forged))
+        forged = json.dumps(replies.get(path.name)).replace(mark, f'{mark}, "forged": "{path.name}"')
+        replies.put(path.name, json.loads(forged))
     assert cli(*sdk.arguments(), env=env).status == 1
     assert cli(*sdk.arguments("", "--no-cache"), env=env).status == 0
 

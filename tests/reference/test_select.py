@@ -105,7 +105,7 @@ def test_an_edit_to_any_part_of_airflow_is_in_the_key_and_in_what_runs(monorepo,
     with edited(monorepo / file, "Licensed to the", "LICENSED TO THE"):
         after = choose_airflow(str(monorepo), None)
 
-    assert after.fingerprint != before.fingerprint
+    assert after.install_digest != before.install_digest
     module = f"{imported_as.replace('.', '/')}.py"
     assert "LICENSED TO THE" in (after.python_path / module).read_text()
     assert not (site_packages(after.python) / module).exists()

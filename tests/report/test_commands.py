@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from harness.cli import cli as command_line
-from harness.results.model import UNREQUESTED, VERDICT
+from harness.results.model import UNREQUESTED, WHOLE_DAG
 from harness.results.storage import load_report, save_report
 from tests.helpers import ROOT
 from tests.helpers.reports import report, result
@@ -66,7 +66,7 @@ def test_two_real_runs_compared(cli, reference, tmp_path):
         (result("fail", "x"), result("known", "x"), "Changed", 0),
         (result("fail", "x", "y"), result("fail", "x"), "Changed", 0),
         (result("error"), result("fail", "x"), "Changed", 0),
-        (result("fail", VERDICT), result("fail", "x"), "Changed", 0),
+        (result("fail", WHOLE_DAG), result("fail", "x"), "Changed", 0),
         (result("unsupported"), result("pass"), "Added", 0),
         (None, result("fail", "x"), "Added", 0),
         (result("unsupported"), None, "Removed", 0),
@@ -113,7 +113,7 @@ def test_reports_with_nothing_in_common_do_not_pass(ask):
         ({}, "same SDK, case and Airflow"),
         ({"sdk_digest": "new"}, "the SDK moved"),
         ({"case_digest": "new", "airflow": "3.5.0"}, "the case and Airflow moved"),
-        ({"sdk_digest": ""}, "the SDK may have moved: it has no fingerprint"),
+        ({"sdk_digest": ""}, "the SDK may have moved: it has no digest"),
     ],
 )
 def test_what_moved(ask, moved, said):

@@ -8,7 +8,7 @@ from harness.results.model import (
     ACCEPTED,
     REFUSED,
     REJECTED,
-    VERDICT,
+    WHOLE_DAG,
     Failed,
     FailureArtifacts,
     Owner,
@@ -46,7 +46,7 @@ def test_refusals_that_differ_only_in_a_task_id_are_one_cause(message, number):
         result(
             "fail",
             case=task,
-            differences=(Difference(VERDICT, ACCEPTED, REFUSED),),
+            differences=(Difference(WHOLE_DAG, ACCEPTED, REFUSED),),
             output=message.format(task, option),
             artifacts=FailureArtifacts(f'tasks:\n  - task_id: "{task}"\n'),
         )
@@ -89,7 +89,7 @@ def test_text_that_is_spoilt_alike_on_a_dag_and_a_task_is_one_cause():
 
 def test_a_rejection_goes_under_the_field_that_it_names():
     catchup, tags = Difference("dag.catchup", ABSENT, True), Difference("dag.tags", ["a"], ABSENT)
-    rejection = Difference(VERDICT, ACCEPTED, REJECTED, meaning="The Dag sets catchup but no start_date")
+    rejection = Difference(WHOLE_DAG, ACCEPTED, REJECTED, meaning="The Dag sets catchup but no start_date")
     found = causes(a=[catchup, tags, rejection], b=[catchup])
     assert {cause.example.field: len(cause.consequences) for cause in found} == {
         "dag.catchup": 1,

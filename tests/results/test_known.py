@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from harness.results.known import KnownDifference, RunCoverage, apply_known
+from harness.results.known import KnownDifference, RunScope, apply_known
 from harness.results.model import (
     Passed,
     Suite,
@@ -76,7 +76,7 @@ def test_an_entry_that_is_not_needed_fails_unless_its_case_was_filtered_out(run)
 def test_a_name_fails_once_the_corpus_shows_it_to_be_of_no_use(name, complete, fails):
     passed = [Passed("fake", "two", Suite.SERIALIZATION)]
     results = apply_known(
-        "fake", passed, [KnownDifference(**ENTRY | {"cases": [name]})], RunCoverage({"two", "six"}, complete)
+        "fake", passed, [KnownDifference(**ENTRY | {"cases": [name]})], RunScope({"two", "six"}, complete)
     )
     assert any(result.outcome.fails for result in results) == fails
 

@@ -69,12 +69,12 @@ def test_reports_that_do_not_belong_together_are_refused(other, said):
         merged(FIRST, other)
 
 
-def test_the_cases_of_an_sdk_without_a_fingerprint_are_not_added_up():
+def test_the_cases_of_an_sdk_without_a_digest_are_not_added_up():
     def part(*results):
         return report(CASES, results, sdks=(SdkInfo("rust", "Rust"),))
 
     assert len(merged(part(FAILED), part(RESULTS[0], FAILED)).results) == 2
-    with pytest.raises(HarnessError, match="no fingerprint of rust"):
+    with pytest.raises(HarnessError, match="no digest of rust"):
         merged(part(FAILED), part(RESULTS[0]))
 
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from harness.compare.difference import Difference
-from harness.results.known import RunCoverage, is_excusable, mark_known, read_known, without_stale_failures
+from harness.results.known import RunScope, is_excusable, mark_known, read_known, without_stale_failures
 from harness.results.known_update import accept
 from harness.results.model import Failed, Known, Suite
 from harness.results.storage import load_report
@@ -116,5 +116,5 @@ def test_a_gap_in_airflow_gets_no_entry(known):
         Known("mine", "gap", Suite.RUNTIME, differences=(gap,)),
         Failed("mine", "both", Suite.RUNTIME, differences=(gap, Difference("xcom", 1, 2, "probe"))),
     ]
-    accept(known, results, RunCoverage(None, complete=False))
+    accept(known, results, RunScope(None, complete=False))
     assert [(entry.cases, entry.field) for entry in read_known(known)] == [(["both"], "xcom")]

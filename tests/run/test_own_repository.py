@@ -11,7 +11,7 @@ from harness.cases.dump import dump_cases
 from harness.run.plan import RunOptions, make_plan
 from harness.run.select_sdks import SdkOptions
 from harness.sdks.definition import read_sdk
-from harness.sdks.fingerprints import setup_digest
+from harness.sdks.digests import setup_digest
 from tests.helpers.scripted import simple
 
 

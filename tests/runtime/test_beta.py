@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from harness.matrix.cells import CellStatus
-from harness.reference.client import answer_cache
+from harness.reference.client import reply_cache
 from harness.runtime.effects import as_json, by_place
 from harness.runtime.suite import cached_observation
 from tests.runtime.support import column_in_evidence, scenario_outcomes, shipped
@@ -41,7 +41,7 @@ def test_scenarios_show_what_they_are_about(cli, airflow):
     assert not any("refusal" in result for result in ran.results.values())  # A log would vary by run.
 
     def python(name):
-        observation = cached_observation(shipped()[f"runtime_{name}"], answer_cache(airflow))
+        observation = cached_observation(shipped()[f"runtime_{name}"], reply_cache(airflow))
         return as_json(by_place(observation.effects))
 
     for name, place, field, value in IN_PYTHON:

@@ -3,10 +3,10 @@
 import pytest
 
 from harness.compare.difference import ABSENT
-from harness.matrix.concerns import Attribution
+from harness.matrix.affected_rows import Attribution
 from harness.matrix.evidence import _reduced
 from harness.reference.select import DEFAULT_RELEASE
-from harness.results.known import KnownDifference, RunCoverage, apply_known
+from harness.results.known import KnownDifference, RunScope, apply_known
 from harness.results.model import Outcome
 from harness.runtime.effects import Effect, Field
 from harness.runtime.gaps import gaps
@@ -52,7 +52,7 @@ def test_a_gap_excuses_nothing_in_a_later_airflow(version):
 def test_a_users_entry_for_a_gap_is_harmless_and_a_wrong_one_is_still_stale(value, outcome):
     entry = KnownDifference([OPTION], "xcom.return_value", "Airflow does not send it.", value=value)
     result = judged(OPTION, "xcom.return_value", ABSENT, "unwanted")
-    (applied,) = apply_known("mine", [result], [entry], RunCoverage(list(shipped()), complete=True))
+    (applied,) = apply_known("mine", [result], [entry], RunScope(list(shipped()), complete=True))
     assert applied.outcome is outcome
 
 

@@ -158,7 +158,7 @@ STATES = {"place": "probe", "field": {"kind": "states"}, "value": ["success"]}
 )
 def test_a_cached_answer_of_the_wrong_shape_counts_as_none(tmp_path, monkeypatch, answer):
     monkeypatch.setenv(cache.VARIABLE, str(tmp_path))
-    answers, scenario = cache.AnswerCache("namespace"), shipped()["runtime_failed"]
+    answers, scenario = cache.ReplyCache("namespace"), shipped()["runtime_failed"]
     answers.put(cache_key(scenario), answer)
     assert cached_observation(scenario, answers) is None
 

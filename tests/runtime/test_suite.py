@@ -7,7 +7,7 @@ import pytest
 
 from harness._support.formats import read_yaml
 from harness.runtime.load import scenarios_in
-from harness.sdks.conditions import FIRST
+from harness.sdks.zone_and_locale import FIRST
 from tests.runtime.support import processes_using, shipped, write_scenarios, write_sdk
 
 DIES_AT_START = {"finding", "states", "steps_begun"}

@@ -1,4 +1,4 @@
-"""When an SDK's set-up is kept, and when its fingerprint stays the same."""
+"""When an SDK's set-up is kept, and when its digest stays the same."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 from harness._support import cache
 from harness.sdks.build import BuildError, build_sdk
 from harness.sdks.definition import require_sdk, shipped_sdks
-from harness.sdks.fingerprints import sdk_digest, setup_digest
+from harness.sdks.digests import sdk_digest, setup_digest
 from tests.helpers.checkouts import write
 
 
@@ -103,7 +103,7 @@ def test_set_up_follows_linked_folders_and_modes_but_no_link_to_nothing(tmp_path
 @pytest.mark.parametrize(
     "definition", ["serializer: {command: [installed-somewhere]}", "inputs: []\npython_packages: [my-sdk>=1]"]
 )
-def test_an_sdk_of_unknown_source_has_no_fingerprint(tmp_path, definition):
+def test_an_sdk_of_unknown_source_has_no_digest(tmp_path, definition):
     assert sdk_digest(require_sdk(str(write(tmp_path, {"sdk.yaml": definition}))), None) == ""
 
 
@@ -113,6 +113,6 @@ def test_a_misspelt_input_stops_the_sdk(tmp_path):
     assert sdk.needs(None) == ["../scr, which cannot be read: correct `inputs` in its sdk.yaml"]
 
 
-def test_each_shipped_sdk_has_a_fingerprint_and_keeps_its_set_up(checkout):
+def test_each_shipped_sdk_has_a_digest_and_keeps_its_set_up(checkout):
     assert [sdk.id for sdk in shipped_sdks() if not sdk_digest(sdk, checkout)] == []
     assert [sdk.id for sdk in shipped_sdks() if sdk.setup and not setup_digest(sdk, None)] == []

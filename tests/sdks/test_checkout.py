@@ -7,7 +7,7 @@ import pytest
 from harness._support.errors import HarnessError
 from harness.sdks.checkout import resolve_checkout
 from harness.sdks.definition import require_sdk, shipped_sdks
-from harness.sdks.fingerprints import sdk_digest
+from harness.sdks.digests import sdk_digest
 from tests.helpers.checkouts import write
 
 
@@ -67,7 +67,7 @@ def test_what_names_no_checkout_is_refused(tmp_path, monkeypatch, given, complai
         ("go-sdk/go.mod", False),
     ],
 )
-def test_an_sdks_fingerprint_follows_its_source_alone(checkout, file, counts):
+def test_an_sdks_digest_follows_its_source_alone(checkout, file, counts):
     java = require_sdk("java")
     before = sdk_digest(java, checkout)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness._support.files import DATA
-from harness.sdks.conditions import FIRST
+from harness.sdks.zone_and_locale import FIRST
 from tests.helpers.checkouts import needs
 
 pytestmark = needs("java", "javac")

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from harness._support.files import DATA
 from harness.sdks import launcher
 from harness.sdks.build import BuiltSdk
-from harness.sdks.conditions import FIRST, SECOND
 from harness.sdks.definition import Serializer
 from harness.sdks.serializer import SerializerCommand
+from harness.sdks.zone_and_locale import FIRST, SECOND
 from tests.helpers.checkouts import needs
 
 PROGRAMS = Path(__file__).parent / "programs"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.cases.model import Case
-from harness.sdks.conditions import FIRST, SECOND
+from harness.sdks.zone_and_locale import FIRST, SECOND
 from harness.serialization.calls import plan_calls
 from tests.helpers.scripted import IDS, ScriptedSdk, simple
 

@@ -14,7 +14,7 @@ from harness.sdks import serializer as program
 from harness.sdks.answers import Crashed, Written
 from harness.sdks.build import BuiltSdk
 from harness.sdks.definition import Serializer
-from harness.sdks.isolate import Isolator
+from harness.sdks.split_calls import Isolator
 from tests.helpers import COMMAND
 from tests.helpers.scripted import IDS, ScriptedSdk, simple
 

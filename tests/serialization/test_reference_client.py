@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from harness._support.errors import HarnessError
 from harness.cases.load import load_cases
 from harness.cases.model import Case
-from harness.reference.client import Invalid, ReferenceClient, answer_cache
+from harness.reference.client import Invalid, ReferenceClient, reply_cache
 from harness.sdks.answers import Written
 from harness.serialization.judge import Judge
 from tests.compare.edits import edited
@@ -139,5 +139,5 @@ def test_a_load_is_not_remembered_across_settings(airflow, reference):
     written = correct_answer(reference, simple("case", spec={"schedule": "0 3 * * *"}))
     settings = Case(simple("case", settings={"scheduler.catchup_by_default": True})).settings
     assert not reference.load(written).refusal
-    with ReferenceClient(airflow, answer_cache(airflow), settings) as catching_up:
+    with ReferenceClient(airflow, reply_cache(airflow), settings) as catching_up:
         assert "no start_date" in catching_up.load(written).refusal

@@ -6,8 +6,8 @@ from harness._support.errors import HarnessError
 from harness.cases.features import parse_features
 from harness.cases.load import corpus_files, load_cases
 from harness.cases.upstream import CHECKOUT_CASES
+from harness.sdks.checkout_features import ROW_OF_FEATURE, in_checkout, parse_supports
 from harness.sdks.definition import require_sdk
-from harness.sdks.revision import ROW_OF_FEATURE, in_checkout, parse_supports
 from harness.sdks.unsupported import unsupported
 from tests.helpers import UPSTREAM, needs_upstream
 from tests.helpers.checkouts import write

@@ -13,7 +13,7 @@ from harness.cases.model import Case
 from harness.results.causes import occurrences_in
 from harness.results.model import (
     UNREQUESTED,
-    VERDICT,
+    WHOLE_DAG,
     Cause,
     Errored,
     Failed,
@@ -25,7 +25,7 @@ from harness.results.model import (
 from harness.results.symptoms import general_field
 from harness.run.plan import Plan
 from harness.run.select_sdks import SdkOptions, SelectedSdk
-from harness.sdks.isolate import TOGETHER
+from harness.sdks.split_calls import TOGETHER
 
 #: Runs an SDK on some cases, and gives the results before any known difference is applied.
 RunAgain = Callable[[str, Sequence[Case]], list[Result]]
@@ -161,7 +161,7 @@ class _Search:
         ids = frozenset(case.id for case in chosen)
         if ids not in self._tried and len(self._tried) <= _MAX_TRIES:
             self._tried[ids] = self._run_again(self._selected.sdk.id, chosen)
-        field = general_field(cause.example.field) if cause.example else VERDICT
+        field = general_field(cause.example.field) if cause.example else WHOLE_DAG
         return any(
             occurrence.symptom.field == field
             for result in self._tried.get(ids, ())

@@ -1,7 +1,7 @@
 """Telling whether an SDK is still the one that was set up, or that a report was made with.
 
-Nothing shows which files a command reads. So an SDK has a fingerprint only where its ``sdk.yaml`` says what
-it is made from, and an empty fingerprint means "it may have changed".
+Nothing shows which files a command reads. So an SDK has a digest only where its ``sdk.yaml`` says what
+it is made from, and an empty digest means "it may have changed".
 """
 
 import os
@@ -23,7 +23,7 @@ _PATH = re.compile(r"(?<![\w./}])(?:\{folder\}|\{checkout\}|(?:\.\.|/[\w.@+-]+)(
 
 
 def sdk_digest(sdk: Sdk, checkout: Path | None) -> str:
-    """A fingerprint of the SDK's definition and source, the same on every machine. Empty if unknown."""
+    """A digest of the SDK's definition and source, the same on every machine. Empty if unknown."""
     if sdk.folder is None or (sdk.inputs is None and sdk.checkout is None):
         return ""
     if not all("==" in package and "*" not in package for package in sdk.python_packages):
@@ -52,7 +52,7 @@ def paths_not_source(sdk: Sdk) -> set[Path]:
 
 
 def setup_digest(sdk: Sdk, checkout: Path | None) -> str:
-    """A fingerprint of all that the SDK's ``setup`` depends on, its toolchain included. Empty if unknown."""
+    """A digest of all that the SDK's ``setup`` depends on, its toolchain included. Empty if unknown."""
     source = "" if sdk.inputs is None else sdk_digest(sdk, checkout)
     tools = sorted({*sdk.tools, *(command[0] for command in sdk.setup)})
     return source and digest(source, [_identity(tool) for tool in tools])

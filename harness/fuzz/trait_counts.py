@@ -8,7 +8,7 @@ from harness.fuzz.dag_options import options_for
 from harness.fuzz.traits import Traits, options_in
 
 
-class FuzzCoverage:
+class TraitCounts:
     def __init__(self, features: Collection[str]) -> None:
         #: The options that the SDK has.
         self.options = [str(option) for option in options_for(features)]

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.compare.difference import Difference
+from harness.matrix.affected_rows import ROWS_OF_FIELD
 from harness.matrix.build import join
-from harness.matrix.concerns import ROWS_OF_FIELD
 from harness.matrix.evidence import render_evidence
 from harness.results.model import Report
 from tests.matrix.builders import B, C, case, report, result

@@ -12,8 +12,8 @@ import pytest
 from harness._support.errors import HarnessError
 from harness.diff.client import DiffClient
 from harness.diff.compare import compare_sides
-from harness.diff.deployment import read_deployment
 from harness.diff.sides import identify, read_side
+from harness.diff.team_airflow import read_team_airflow
 from harness.reference.environments import site_packages
 from harness.sdks.build import build_sdk
 from harness.sdks.definition import require_sdk
@@ -202,7 +202,7 @@ def test_a_bundle_is_answered_from_the_same_variables(parse_with, read, tmp_path
 def test_a_broken_airflow_cfg_is_named_without_its_text(tmp_path, monkeypatch):
     monkeypatch.setenv("AIRFLOW_CONFIG", str(write(tmp_path / "my.cfg", "[core]\nhunter2\n")))
     with pytest.raises(HarnessError, match=r"my\.cfg:2: Airflow's settings cannot be read") as error:
-        read_deployment(None, None)
+        read_team_airflow(None, None)
     assert "hunter2" not in str(error.value)
 
 
@@ -269,7 +269,7 @@ def test_differences_that_come_from_an_older_airflow_are_set_apart(airflow, refe
         cases += f"  - {{dag_id: {name}, spec: {{max_active_runs: 4}},\n"
         cases += f"     tasks: [{{task_id: a, spec: {{retries: {retries}}}}}]}}\n"
     port = example_bundle(tmp_path / "port", cases)
-    with DiffClient(airflow, 120, deployment=read_deployment(python, None)) as client:
+    with DiffClient(airflow, 120, deployment=read_team_airflow(python, None)) as client:
         sides = [read_side(identify(path), client) for path in (tmp_path / "dags", port)]
         compared = compare_sides(*sides, [], client, reference).dags
     found = {

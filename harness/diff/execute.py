@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from harness.diff.client import DiffClient
 from harness.diff.compare import compare_sides, load_error
-from harness.diff.deployment import Deployment, Setting
 from harness.diff.outcome import Comparison
 from harness.diff.select_dags import DagIds, select_from
 from harness.diff.sides import Side, Source, SourceKind, read_side, read_sides
-from harness.reference.client import ReferenceClient, answer_cache
+from harness.diff.team_airflow import Setting, TeamAirflow
+from harness.reference.client import ReferenceClient, reply_cache
 from harness.reference.select import Airflow
 
 
 class ParseOptions(Struct, frozen=True):
     airflow: Airflow
-    deployment: Deployment
+    deployment: TeamAirflow
     import_paths: Sequence[Path]
     #: For one parse, in seconds.
     timeout: float
@@ -52,4 +52,4 @@ def _reference(sources: Sequence[Source], options: ParseOptions) -> ReferenceCli
     """Saved outputs alone are judged as in ``run``, under none of the user's settings."""
     is_parsed = any(source.kind is not SourceKind.SAVED for source in sources)
     settings = options.deployment.value_settings if is_parsed else ()
-    return ReferenceClient(options.airflow, answer_cache(options.airflow), settings)
+    return ReferenceClient(options.airflow, reply_cache(options.airflow), settings)

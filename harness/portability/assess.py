@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from harness._support.errors import HarnessError
 from harness.cases.features import parse_features
-from harness.diff.deployment import Deployment
 from harness.diff.pair import Dag
 from harness.diff.sides import Side
+from harness.diff.team_airflow import TeamAirflow
 from harness.matrix.build import Cell, join
 from harness.matrix.catalogue import shipped_catalogues
 from harness.matrix.cells import CellStatus
@@ -37,7 +37,7 @@ class Support(StrEnum):
     NOT_APPLICABLE = "not applicable"
 
 
-class Status(StrEnum):
+class Portability(StrEnum):
     PORTABLE = "portable"
     REWRITE = "portable once rewritten"
     IN_DOUBT = "in doubt"
@@ -116,12 +116,12 @@ class Answer(Struct, frozen=True):
         return {row: note for row, note in self.sdk.reservations.items() if row in self.needs.rows}
 
     @property
-    def status(self) -> Status:
+    def status(self) -> Portability:
         if self.blocking_rows:
-            return Status.BLOCKED
+            return Portability.BLOCKED
         if self.doubtful_rows:
-            return Status.IN_DOUBT
-        return Status.REWRITE if self.rewrites else Status.PORTABLE
+            return Portability.IN_DOUBT
+        return Portability.REWRITE if self.rewrites else Portability.PORTABLE
 
 
 def read_targets(names: Sequence[str]) -> list[Target]:
@@ -162,7 +162,7 @@ def _support(cell: Cell) -> Support:
     return Support.CLAIMED if cell.claimed else Support.MISSING
 
 
-def answers_for(side: Side, targets: Sequence[Target], deployment: Deployment) -> list[Answer]:
+def answers_for(side: Side, targets: Sequence[Target], deployment: TeamAirflow) -> list[Answer]:
     """An answer for each Dag and SDK, in the order of the Dags' ids."""
     answers = []
     for dag_id in sorted(side.dags):

@@ -86,7 +86,7 @@ class Interpreter(Struct, frozen=True):
         return f"Airflow {self.airflow_version} in {self.path}"
 
 
-class Deployment(Struct, frozen=True):
+class TeamAirflow(Struct, frozen=True):
     settings: list[Setting] = []
     #: From ``--variables``, by name.
     variables: dict[str, str] = {}
@@ -121,11 +121,11 @@ class Deployment(Struct, frozen=True):
         return next((each.value for each in self.settings if each.name == name), "")
 
 
-def read_deployment(python: Path | None, variables: Path | None) -> Deployment:
+def read_team_airflow(python: Path | None, variables: Path | None) -> TeamAirflow:
     """The deployment that the environment and these two options describe."""
     home = _expanded(os.environ.get("AIRFLOW_HOME", "~/airflow"))
     local_settings = home / "config" / "airflow_local_settings.py"
-    return Deployment(
+    return TeamAirflow(
         _read_settings(home),
         _read_variables(variables) if variables else {},
         local_settings if local_settings.is_file() else None,

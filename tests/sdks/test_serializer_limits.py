@@ -6,7 +6,7 @@ import pytest
 
 from harness.cases.load import load_cases
 from harness.sdks.definition import require_sdk
-from harness.sdks.limits import LIMITS, exceeded_limit
+from harness.sdks.serializer_limits import LIMITS, exceeded_limit
 from harness.sdks.unsupported import unsupported
 from tests.helpers import ROOT, UPSTREAM, needs_upstream
 from tests.helpers.checkouts import PLAIN, write

@@ -14,8 +14,8 @@ from harness._support.parallel import in_parallel
 from harness.cases.dump import HEADER, dump_case
 from harness.cases.model import Case, Settings
 from harness.sdks.answers import Answer, Crashed, Refused, Written, answer_in
-from harness.sdks.conditions import FIRST, Conditions
 from harness.sdks.serializer import FailedCall, SerializerCommand
+from harness.sdks.zone_and_locale import FIRST, Conditions
 
 #: Java's YAML reader stops at 3 MiB.
 MAX_BATCH_BYTES = 3_000_000
