@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from harness._support.formats import Json
 from harness.compare.difference import Difference
 from harness.compare.explanations import meaning
-from harness.compare.indexed_dag import IndexedDag, shape_differences
+from harness.compare.indexed_dag import IndexedDag, field_differences
 from harness.compare.rules import CaseContext, DagPair, Rule
 from harness.compare.schema import DagSchema
 
@@ -15,9 +15,9 @@ from harness.compare.schema import DagSchema
 class Comparer:
     """Compares under one Airflow's schema. Each Dag is ``{"__version": ..., "dag": {...}}``."""
 
-    def __init__(self, schema: Json, filled: Json) -> None:
+    def __init__(self, schema: Json, config_defaults: Json) -> None:
         self._schema = DagSchema(schema)
-        self._filled = filled
+        self._config_defaults = config_defaults
 
     def differences(
         self,
@@ -27,10 +27,12 @@ class Comparer:
         case: CaseContext | None = None,
     ) -> list[Difference]:
         """What still differs once the rules have been applied, in order. They edit both Dags."""
-        pair = DagPair(expected, actual, self._schema.task_defaults, self._filled, case or CaseContext())
+        pair = DagPair(
+            expected, actual, self._schema.task_defaults, self._config_defaults, case or CaseContext()
+        )
         for rule in rules:
             rule.apply(pair)
-        return [replace(each, meaning=meaning(each)) for each in shape_differences(expected, actual)]
+        return [replace(each, meaning=meaning(each)) for each in field_differences(expected, actual)]
 
     def violations(self, expected: Json, written: Json) -> list[Difference]:
         """Where ``written`` breaks the schema, less the places where Python's own output does."""

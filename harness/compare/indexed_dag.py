@@ -8,6 +8,8 @@ from harness.compare.difference import ABSENT, Difference, mismatches
 
 ROOT_GROUP = "(root)"
 PRESENT = "present"
+#: The fields that decide when a Dag runs.
+SCHEDULE_FIELDS = ("dag.timetable", "dag.timezone", "dag.start_date")
 
 
 class IndexedDag:
@@ -64,7 +66,7 @@ class IndexedDag:
                         children[child_id] = ["taskgroup", {}]
 
 
-def shape_differences(expected: IndexedDag, actual: IndexedDag) -> Iterator[Difference]:
+def field_differences(expected: IndexedDag, actual: IndexedDag) -> Iterator[Difference]:
     """Every field that differs, with no rule applied: the Dag's own, then its tasks', then its groups'."""
     for field, left, right in (("", expected.envelope, actual.envelope), ("dag", expected.dag, actual.dag)):
         yield from (Difference(*found) for found in mismatches(field, left, right))

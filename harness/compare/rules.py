@@ -55,7 +55,7 @@ class DagPair(Struct, frozen=True):
     #: The defaults of task keys in Airflow's schema.
     task_defaults: Json
     #: What Airflow fills in for the Dag keys that are left to its settings.
-    filled: Json
+    config_defaults: Json
     case: CaseContext
 
     @property
@@ -83,7 +83,7 @@ def _both_ways(rule: Rule[DagPair]) -> Rule[DagPair]:
 
     def apply(pair: DagPair) -> None:
         rule.apply(pair)
-        rule.apply(DagPair(pair.actual, pair.expected, pair.task_defaults, pair.filled, pair.case))
+        rule.apply(DagPair(pair.actual, pair.expected, pair.task_defaults, pair.config_defaults, pair.case))
 
     apply.__doc__ = "As in `run`, but either side may leave it out."
     return Rule(rule.name, rule.fields, apply)
@@ -161,7 +161,7 @@ def _no_client_defaults(pair: DagPair) -> None:
 def _settings(pair: DagPair) -> None:
     """Airflow fills these in from the deployment's settings. An SDK must write one exactly when the case sets
     it: a built-in 16 would overrule the deployment, and an omitted 16 would be overruled by it."""
-    for key in pair.filled:
+    for key in pair.config_defaults:
         if key in pair.case.written and key not in pair.case.options:
             pair.expected.dag.pop(key, None)
         elif key in pair.case.options and key not in pair.case.written:
@@ -169,10 +169,10 @@ def _settings(pair: DagPair) -> None:
 
 
 @_rule("settings", *_settings.fields)
-def _filled_settings(pair: DagPair) -> None:
+def _default_settings(pair: DagPair) -> None:
     """Where a side leaves one out, it has the value of Airflow's default settings."""
     for side in pair.sides:
-        side.dag = pair.filled | side.dag
+        side.dag = pair.config_defaults | side.dag
 
 
 @_rule("schema-default", "task.*")
@@ -361,7 +361,7 @@ PARSE_RULES = [_any_location, _task_identity, _arguments]
 #: For `diff`, which treats both sides alike.
 DIFF_RULES = [
     _any_location,
-    _filled_settings,
+    _default_settings,
     _both_ways(_schema_default),
     _both_ways(_mapped_default),
     *SHARED_RULES,

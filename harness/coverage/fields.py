@@ -35,14 +35,14 @@ def exercised_fields(cases: Sequence[Case], airflow: Airflow) -> dict[str, bool]
         for kind, found in _objects(dag):
             objects[kind].append(found)
     with ReferenceClient(airflow, reply_cache(airflow)) as reference:
-        schema = reference.profile().schema
+        schema = reference.dag_schema
     return {f"{kind}.{key}": _varies(key, objects[kind]) for kind, key in _fields(schema)}
 
 
 def _written_by_python(cases: Sequence[Case], airflow: Airflow) -> list[Json]:
     def under(settings: Settings) -> list[Json]:
         with ReferenceClient(airflow, reply_cache(airflow), settings) as reference:
-            answers = [reference.expect(case) for case in cases if case.settings == settings]
+            answers = [reference.expected_for(case) for case in cases if case.settings == settings]
         return [answer.dag for answer in answers if isinstance(answer, Valid)]
 
     return [dag for dags in in_parallel(under, sorted({case.settings for case in cases})) for dag in dags]

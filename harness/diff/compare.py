@@ -67,15 +67,14 @@ def _may_hide_dags(left: Side, right: Side) -> bool:
 
 def load_error(dag: SourceDag, reference: ReferenceClient) -> str:
     """Why Airflow cannot load a Dag, if it cannot. One that Airflow has just parsed is not tried again."""
-    return reference.load(dag.serialized).refusal if dag.kind is SourceKind.SAVED else ""
+    return reference.load(dag.serialized).rejection if dag.kind is SourceKind.SAVED else ""
 
 
 class _DagComparer:
     def __init__(self, client: DiffClient, reference: ReferenceClient) -> None:
         self._client = client
         self._reference = reference
-        profile = reference.profile()
-        self._comparer = Comparer(profile.schema, profile.filled)
+        self._comparer = Comparer(reference.dag_schema, reference.config_defaults)
         #: By the path of a file, and then by id.
         self._upgraded: dict[str, dict[str, SourceDag]] = {}
 

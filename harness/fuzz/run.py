@@ -58,7 +58,7 @@ class FuzzRun:
 
     @property
     def status(self) -> Status:
-        has_failed = self.triage.findings or self.stopped_because or self.runner.isolator.unrequested
+        has_failed = self.triage.findings or self.stopped_because or self.runner.splitter.unrequested
         return status_of(has_failed=bool(has_failed), has_compared=self.compared > 0)
 
     def run(self, seed: int, *, examples: int | None, seconds: float | None) -> None:

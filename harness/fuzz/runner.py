@@ -28,7 +28,7 @@ from harness.sdks.answers import Answer, Crashed
 from harness.sdks.build import BuiltSdk
 from harness.sdks.definition import Serializer
 from harness.sdks.serializer import SerializerCommand
-from harness.sdks.split_calls import Answers, Isolator
+from harness.sdks.split_calls import Answered, CallSplitter
 from harness.sdks.unsupported import unsupported
 from harness.serialization.judge import Judge
 
@@ -87,7 +87,7 @@ class FuzzRunner:
         self.serializer = selected.sdk.serializer
         self.known = selected.known
         command = SerializerCommand(self.serializer, built, timeout, default_timeout=_DEFAULT_TIMEOUT)
-        self.isolator = Isolator(command)
+        self.splitter = CallSplitter(command)
         #: The most Dags in one call.
         self.batch_size = _BATCH_SIZE
         #: For each known cause of broken calls, the traits that a Dag needs in order to have it.
@@ -118,7 +118,7 @@ class FuzzRunner:
         if not can_be_sent(case, self.serializer):
             return None
         with self._reference() as (reference, _):
-            expected = reference.expect(case)
+            expected = reference.expected_for(case)
         return Candidate(dag, case, expected) if isinstance(expected, Valid) else None
 
     def would_break_call(self, candidate: Candidate) -> bool:
@@ -127,7 +127,7 @@ class FuzzRunner:
     def call(self, candidates: Sequence[Candidate]) -> list[Attempt]:
         """Send the Dags together. If the call fails, each of them is blamed for that."""
         cases = [candidate.case for candidate in candidates]
-        return self._judge(candidates, *self.isolator.answers_without_splitting(cases))
+        return self._judge(candidates, self.splitter.answers_without_splitting(cases))
 
     def call_until_broken(self, candidates: Sequence[Candidate]) -> list[Attempt]:
         """Send the Dags together. If the call fails, find the first that is to blame, and leave the rest.
@@ -135,15 +135,15 @@ class FuzzRunner:
         Several are blamed if they fail only together, and all if the SDK fails on any Dag.
         """
         cases = [candidate.case for candidate in candidates]
-        return self._judge(candidates, *self.isolator.answers_until_failure(cases))
+        return self._judge(candidates, self.splitter.answers_until_failure(cases))
 
-    def _judge(self, candidates: Sequence[Candidate], answers: Answers, blamed: list[str]) -> list[Attempt]:
+    def _judge(self, candidates: Sequence[Candidate], answered: Answered) -> list[Attempt]:
         attempts = []
         for candidate in candidates:
-            if (answer := answers.get(candidate.case.id)) is not None:
+            if (answer := answered.answers.get(candidate.case.id)) is not None:
                 timed_out = isinstance(answer, Crashed) and answer.timed_out
                 result = self._result(candidate, answer)
-                attempts.append(Attempt(candidate, result, candidate.case.id in blamed, timed_out))
+                attempts.append(Attempt(candidate, result, candidate.case.id in answered.blamed, timed_out))
         return attempts
 
     def _result(self, candidate: Candidate, answer: Answer) -> Result:

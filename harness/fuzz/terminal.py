@@ -89,7 +89,7 @@ def _wrapped(items: list[str]) -> list[str]:
 
 
 def _total_lines(run: FuzzRun) -> Iterator[Line]:
-    if unrequested := sorted(run.runner.isolator.unrequested):
+    if unrequested := sorted(run.runner.splitter.unrequested):
         yield Styled(f"It wrote Dags that it was not given: {abbreviate(unrequested)}", "red")
     if run.left_out:
         yield f"Left out {pluralize(run.left_out, 'Dag')} like those that make a call fail."

@@ -136,7 +136,7 @@ class Triage:
     def _stop_if_hopeless(self) -> None:
         if self._broken_calls >= _MAX_BROKEN_CALLS:
             raise StopEarlyError(f"more than {_MAX_BROKEN_CALLS} of its batches failed")
-        if self._runner.isolator.fails_on_any_dag:
+        if self._runner.splitter.fails_on_any_dag:
             if candidate := self._runner.candidate(_PLAINEST_DAG, "fuzz_any_dag"):
                 [attempt] = self._runner.call_until_broken([candidate])
                 [symptom] = attempt.symptoms

@@ -28,13 +28,13 @@ class Conformance(pytest.Collector):
         self._plan = plan
         self._batches = batches
 
-    def collect(self) -> Iterator[SdkCases]:
+    def collect(self) -> Iterator[SdkCollector]:
         for each in self._plan.sdks:
             if ids := self._plan.ids_of(each):
-                yield SdkCases.from_parent(self, name=each.sdk.id, ids=ids, batches=self._batches)
+                yield SdkCollector.from_parent(self, name=each.sdk.id, ids=ids, batches=self._batches)
 
 
-class SdkCases(pytest.Collector):
+class SdkCollector(pytest.Collector):
     def __init__(self, *, ids: Sequence[str], batches: Batches, **node: Any) -> None:
         super().__init__(**node)
         self._ids = ids
@@ -75,7 +75,7 @@ class SdkCases(pytest.Collector):
 
 
 class CaseItem(pytest.Item):
-    def __init__(self, *, sdk: SdkCases, case: str, **node: Any) -> None:
+    def __init__(self, *, sdk: SdkCollector, case: str, **node: Any) -> None:
         super().__init__(**node)
         self.sdk = sdk
         self.case = case

@@ -1,6 +1,5 @@
 """Airflow's replies about Dags under one set of settings: from the cache, or from a worker."""
 
-import json
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import cached_property
@@ -9,26 +8,18 @@ from typing import Any, Self
 from msgspec import Struct
 
 from harness._support.cache import ReplyCache
-from harness._support.errors import HarnessError, InvalidFileError, suggest
+from harness._support.errors import HarnessError, suggest
 from harness._support.files import digest
-from harness._support.formats import Json, read_yaml
+from harness._support.formats import Json
+from harness.cases.locations import mistake_in
 from harness.cases.model import Case, Settings
 from harness.reference.process import Worker, replies_namespace
 from harness.reference.select import Airflow
-from harness.worker.models.serialization import InvalidReply, LoadReply, ProfileReply, ValidReply
+from harness.worker.models.serialization import InvalidReply, LoadReply, ValidReply
 
 #: An SDK may name its input file or its ``AIRFLOW_HOME`` here, and those are new on every call. The loader
 #: only asks that they be text, so their values are kept out of the cache's key.
 _VOLATILE_PATH_KEYS = ("fileloc", "_processor_dags_folder")
-
-
-class Profile(Struct, frozen=True):
-    """What the harness must know of an Airflow in order to compare Dags without it."""
-
-    #: Airflow's ``schema.json``.
-    schema: Json
-    #: The Dag keys that Airflow fills in from its settings, with the values that it gives them.
-    filled: Json
 
 
 class Valid(Struct, frozen=True):
@@ -42,17 +33,17 @@ class Invalid(Struct, frozen=True):
 
     refusal: str
     #: What Airflow's loader says of this fault if an SDK lets it through. Empty if it would not notice.
-    loader_refusal: str
+    rejection: str
 
 
 Expected = Valid | Invalid
 
 
 class Loaded(Struct, frozen=True):
-    """An SDK's Dag as Airflow would store it, and why Airflow refuses it, if it does."""
+    """An SDK's Dag as Airflow would store it, and why the loader rejects it, if it does."""
 
     dag: Json
-    refusal: str = ""
+    rejection: str = ""
 
 
 def reply_cache(airflow: Airflow, *, reuse: bool = True) -> ReplyCache:
@@ -60,9 +51,9 @@ def reply_cache(airflow: Airflow, *, reuse: bool = True) -> ReplyCache:
 
 
 class ReferenceClient:
-    """Starts Airflow at the first question that ``replies`` cannot settle. Without them it caches nothing.
+    """Starts Airflow at the first question whose reply is not in the cache. For one thread at a time.
 
-    For one thread at a time.
+    Given None for ``replies``, it caches nothing.
     """
 
     def __init__(self, airflow: Airflow, replies: ReplyCache | None, settings: Settings = ()) -> None:
@@ -70,26 +61,31 @@ class ReferenceClient:
         self._replies = replies
         self._settings = settings
         self._worker: Worker | None = None
-        self._profile: Profile | None = None
         self._cleanup = ExitStack()
 
-    def profile(self) -> Profile:
-        if self._profile is None:
-            reply: ProfileReply = self._ask("profile")
-            self._profile = Profile(json.loads(reply["schema"]), reply["filled"])
-        return self._profile
+    @cached_property
+    def dag_schema(self) -> Json:
+        """Airflow's ``schema.json``."""
+        schema: Json = self._ask("dag_schema")
+        return schema
 
-    def expect(self, case: Case) -> Expected:
+    @cached_property
+    def config_defaults(self) -> Json:
+        """The Dag keys that Airflow fills in from its settings, with the values that it gives them."""
+        defaults: Json = self._ask("config_defaults")
+        return defaults
+
+    def expected_for(self, case: Case) -> Expected:
         """What Python makes of a case."""
-        if expected := self.recall(case):
+        if expected := self.cached_expected_for(case):
             return expected
-        # A case with a misspelt setting never gets an answer, so a cached one needs no check.
+        # A case with a misspelt setting never gets a reply, so a cached one needs no check.
         self._check_setting_names(case)
-        return _expected(self._ask("expect", case.dag, case.digest))
+        return _expected(self._ask("expected_for", case.dag, case.digest))
 
-    def recall(self, case: Case) -> Expected | None:
-        """What ``expect`` would say, if that is known without Airflow."""
-        reply = self._cached(self._key("expect", case.digest))
+    def cached_expected_for(self, case: Case) -> Expected | None:
+        """What Python makes of a case, if that is known without starting Airflow."""
+        reply = self._cached(self._key("expected_for", case.digest))
         return _expected(reply) if reply else None
 
     def load(self, written: Mapping[str, Any]) -> Loaded:
@@ -132,7 +128,7 @@ class ReferenceClient:
             known: list[str] = self._ask("setting_names")
             if name.lower() not in known:
                 message = f"{self._airflow} has no setting {name!r}. {suggest(name, known)}"
-                raise _mistake_in(case, ["settings", name], message)
+                raise mistake_in(case, ["settings", name], message)
 
     def _ask(self, function: str, argument: object = None, argument_digest: str = "") -> Any:
         """What a function of the worker's service returns. ``argument_digest`` may stand for the argument."""
@@ -164,15 +160,6 @@ def _expected(reply: ValidReply | InvalidReply) -> Expected:
 
 
 def _timing_of(written: Json) -> Json:
-    """Only the keys that decide when a Dag runs, so that many Dags share one cached answer."""
+    """Only the keys that decide when a Dag runs, so that many Dags share one cached reply."""
     dag = written["dag"]
     return {"dag": {key: dag[key] for key in ("timetable", "start_date", "end_date") if key in dag}}
-
-
-def _mistake_in(case: Case, keys: list[str], message: str) -> HarnessError:
-    """An error that points at these keys of a case in its file."""
-    if case.file is None:
-        return HarnessError(f"{case.id}: {message}")
-    document = read_yaml(case.file)
-    index = [entry["dag_id"] for entry in document.data["dags"]].index(case.id)
-    return InvalidFileError([document.mistake(["dags", index, *keys], message)])

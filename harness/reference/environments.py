@@ -1,7 +1,6 @@
 """Python environments, made with uv on first use."""
 
 import sys
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -48,11 +47,6 @@ class Environment(Struct, frozen=True, dict=True):
             Installer(self.label, folder / "env").install(
                 self.requirements, self.options, self.requires_python
             )
-
-
-def environment(requirements: Sequence[str]) -> Path:
-    """The interpreter of an environment that holds these requirements."""
-    return Environment(requirements[0], tuple(requirements)).python
 
 
 def site_packages(python: Path) -> Path:

@@ -32,7 +32,7 @@ from harness.reference.variables import user_variables
 _TOO_OLD = re.compile(r"(?:does\s+not\s+satisfy|requires)\s+Python\s*(>=?[\d.]*\d)")
 
 
-class Interpreter(Struct, frozen=True):
+class InstalledPython(Struct, frozen=True):
     path: Path
     version: Version
 
@@ -63,7 +63,7 @@ class Installer:
                 return
 
     def _try(
-        self, interpreter: Interpreter, requirements: Sequence[str], options: Sequence[str]
+        self, interpreter: InstalledPython, requirements: Sequence[str], options: Sequence[str]
     ) -> SpecifierSet:
         """Install, unless the interpreter turns out to be excluded. Returns which Python is required."""
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -93,8 +93,8 @@ class Installer:
             if name in named or name.startswith(UMBRELLA) or (info / "direct_url.json").exists():
                 yield from metadata.PathDistribution(info).metadata.get_all("Requires-Python", [])
 
-    def _choose_interpreter(self, allowed: SpecifierSet) -> Interpreter:
-        ours = Interpreter(Path(sys.executable).resolve(), Version(platform.python_version().rstrip("+")))
+    def _choose_interpreter(self, allowed: SpecifierSet) -> InstalledPython:
+        ours = InstalledPython(Path(sys.executable).resolve(), Version(platform.python_version().rstrip("+")))
         if ours.meets(allowed):
             return ours
         if others := [each for each in self._interpreters_on_this_machine() if each.meets(allowed)]:
@@ -105,13 +105,13 @@ class Installer:
             "Put one on PATH, or install one with `uv python install VERSION`, and run again.",
         )
 
-    def _interpreters_on_this_machine(self) -> list[Interpreter]:
+    def _interpreters_on_this_machine(self) -> list[InstalledPython]:
         with tempfile.TemporaryFile() as stdout:
             listing = ("python", "list", "--only-installed", "--offline", "--output-format=json")
             self._require_success(self._uv(*listing, stdout=stdout))
             stdout.seek(0)
             return [
-                Interpreter(self._folder.parent / found["path"], Version(found["version"]))
+                InstalledPython(self._folder.parent / found["path"], Version(found["version"]))
                 for found in json.load(stdout)
                 if (found["implementation"], found["variant"]) == ("cpython", "default")
             ]

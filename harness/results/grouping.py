@@ -11,10 +11,10 @@ from itertools import chain, combinations, pairwise, product
 from msgspec import Struct
 
 from harness.compare.difference import Difference
+from harness.compare.indexed_dag import SCHEDULE_FIELDS
 from harness.results.model import REJECTED, WHOLE_DAG
 from harness.results.symptoms import IN_ANY_FIELD, Change, Symptom, gist, symptom_of
 
-_SCHEDULE = {"dag.timetable", "dag.timezone", "dag.start_date"}
 #: The fields that tell the shape of the graph. A wrong edge shows in any of them.
 _GRAPH = {
     "task.downstream_task_ids",
@@ -32,7 +32,7 @@ _WITH_IDS = {
 }
 #: Fields that Airflow derives from one thing, so that a fault in that shows in all of them at once.
 _RELATED = (
-    _SCHEDULE,
+    {*SCHEDULE_FIELDS},
     {"dag.params", "task.params"},
     {"dag.default_args", "task.start_date", "task.end_date"},
     {"dag.tasks", "task"},
@@ -221,7 +221,7 @@ def _have_one_cause(one: _Spread, other: _Spread, rare: int) -> bool:
         is_alike = is_close and one.symptom.change is other.symptom.change
         is_related = any(fields <= related for related in _RELATED)
         return are_effects or is_related or (is_alike and 1 < len(one.cases) <= rare)
-    is_hanging_together = are_effects or fields <= _SCHEDULE or fields <= {"task", *_GRAPH}
+    is_hanging_together = are_effects or fields <= {*SCHEDULE_FIELDS} or fields <= {"task", *_GRAPH}
     return is_hanging_together and _lies_mostly_in(small, large.cases) and len(large.cases) <= rare
 
 

@@ -30,7 +30,7 @@ from harness.sdks.build import BuildError, BuiltSdk, build_sdk
 from harness.sdks.command_digest import command_digest
 from harness.sdks.digests import sdk_digest
 from harness.sdks.serializer import SerializerCommand
-from harness.sdks.split_calls import Isolator
+from harness.sdks.split_calls import CallSplitter
 from harness.sdks.unsupported import unsupported
 from harness.serialization.suite import SdkCases, run_serialization
 
@@ -68,8 +68,8 @@ def execute(
     def run_again(sdk: str, cases: Sequence[Case]) -> list[Result]:
         work = serializers[sdk]
         chosen = set(cases)
-        anew = Isolator(work.isolator.command)
-        fewer = replace(work, isolator=anew, cases=[case for case in work.cases if case in chosen])
+        anew = CallSplitter(work.splitter.command)
+        fewer = replace(work, splitter=anew, cases=[case for case in work.cases if case in chosen])
         return run_serialization([fewer], airflow, cache)
 
     return with_reruns(report, plan, judged, run_again, note_needed)
@@ -144,8 +144,8 @@ def _run_suites(
             results += _not_built(sdk.id, scenario_ids, Suite.RUNTIME, error)
             continue
         if sdk.serializer and cases:
-            isolator = Isolator(SerializerCommand(sdk.serializer, built, plan.options.sdk.timeout))
-            to_serialize.append(SdkCases(sdk.id, isolator, cases, known_refusals(selected.known, case_ids)))
+            splitter = CallSplitter(SerializerCommand(sdk.serializer, built, plan.options.sdk.timeout))
+            to_serialize.append(SdkCases(sdk.id, splitter, cases, known_refusals(selected.known, case_ids)))
         try:
             results += _run_scenarios(selected, built, plan, airflow, cache) if scenario_ids else []
         except BuildError as error:

@@ -61,10 +61,10 @@ def case_lines(case: Case, airflow: Airflow) -> list[str]:
 
 def answer_to_write(case: Case, reference: ReferenceClient) -> Json:
     """Python's Dag as an SDK sends it, which is before Airflow has filled in its settings."""
-    expected = reference.expect(case)
+    expected = reference.expected_for(case)
     if isinstance(expected, Invalid):
         return {"error": expected.refusal}
-    left_to_airflow = reference.profile().filled.keys() - case.dag.get("spec", {}).keys()
+    left_to_airflow = reference.config_defaults.keys() - case.dag.get("spec", {}).keys()
     dag = {
         key: value for key, value in expected.dag["dag"].items() if key not in {*left_to_airflow, *LOCATION}
     }

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from harness._support.formats import Json
 from harness._support.text import show
 from harness.compare.difference import ABSENT, Difference
-from harness.compare.indexed_dag import IndexedDag, shape_differences
+from harness.compare.indexed_dag import IndexedDag, field_differences
 from harness.compare.rules import PARSE_RULES, CaseContext, DagPair
 from harness.runtime.effects import (
     UNLIKE_SERIALIZER,
@@ -71,7 +71,7 @@ def _changes(first: Mapping[str, DagVersion], second: Mapping[str, DagVersion]) 
         if dag_id not in first or dag_id not in second:
             yield Effect(_PLACE, Field(UNSTABLE_PARSE, dag_id), ["only one parse has the Dag"])
         elif first[dag_id]["hash"] != second[dag_id]["hash"]:
-            changes = shape_differences(*(IndexedDag(each[dag_id]["serialized"]) for each in (first, second)))
+            changes = field_differences(*(IndexedDag(each[dag_id]["serialized"]) for each in (first, second)))
             yield Effect(_PLACE, Field(UNSTABLE_PARSE, dag_id), sorted({each.field for each in changes}))
 
 
@@ -92,10 +92,10 @@ def _differences(
     written: Json, parsed: Json, filled: Mapping[str, object], case: CaseContext
 ) -> Iterator[Difference]:
     as_loaded = written | {"dag": {**filled, **written["dag"]}}
-    pair = DagPair(IndexedDag(as_loaded), IndexedDag(parsed), task_defaults={}, filled={}, case=case)
+    pair = DagPair(IndexedDag(as_loaded), IndexedDag(parsed), task_defaults={}, config_defaults={}, case=case)
     for rule in PARSE_RULES:
         rule.apply(pair)
-    return shape_differences(*pair.sides)
+    return field_differences(*pair.sides)
 
 
 def _in_words(difference: Difference) -> str:

@@ -11,7 +11,7 @@ from harness.runtime.parses import unlike_serializer
 from harness.sdks.answers import Answer
 from harness.sdks.definition import PROBE, Sdk
 from harness.sdks.serializer import SerializerCommand
-from harness.sdks.split_calls import Isolator
+from harness.sdks.split_calls import CallSplitter
 from harness.sdks.unsupported import unsupported
 from harness.worker.models.runtime import Bundle
 
@@ -32,7 +32,7 @@ def checked_against(
 ) -> dict[str, Observation]:
     """The observations of these scenarios, each with a fault for any Dag that is not the serializer's."""
     parsed = {scenario.id: _parsed_cases(scenario, observed[scenario.id]) for scenario in scenarios}
-    answers = _answers(Isolator(serializer), (case for cases in parsed.values() for case in cases))
+    answers = _answers(CallSplitter(serializer), (case for cases in parsed.values() for case in cases))
     checked = {}
     for name, cases in parsed.items():
         observation = observed[name]
@@ -52,11 +52,11 @@ def _parsed_cases(scenario: Scenario, observation: Observation) -> list[Case]:
     return [case for case in scenario.dags if case.id in parsed]
 
 
-def _answers(isolator: Isolator, cases: Iterable[Case]) -> dict[str, Answer]:
+def _answers(splitter: CallSplitter, cases: Iterable[Case]) -> dict[str, Answer]:
     """By the digest of the case. Two scenarios may use one id for different Dags, which no call may have."""
     waiting = {case.digest: case for case in cases}
     answers = {}
     while batch := {case.id: case for case in waiting.values()}:
-        for dag_id, answer in isolator.answers(list(batch.values())).items():
+        for dag_id, answer in splitter.answers(list(batch.values())).items():
             answers[waiting.pop(batch[dag_id].digest).digest] = answer
     return answers

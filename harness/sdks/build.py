@@ -1,4 +1,4 @@
-"""Getting an SDK ready to be called: its environment, its set-up and its build."""
+"""Getting an SDK ready to be called: its Python packages, its set-up and its build."""
 
 import re
 import shutil
@@ -14,7 +14,7 @@ from msgspec import Struct
 from harness._support import cache, processes, progress, watchdog
 from harness._support.errors import HarnessError
 from harness._support.files import DATA, PACKAGE, digest
-from harness.reference.environments import environment
+from harness.reference.environments import Environment
 from harness.sdks.definition import BuildStep, Sdk
 from harness.sdks.digests import NOT_SOURCE, paths_not_source, setup_digest
 
@@ -48,7 +48,7 @@ def build_sdk(sdk: Sdk, checkout: Path | None) -> BuiltSdk:
     if checkout:
         placeholders["checkout"] = str(checkout)
     if sdk.python_packages:
-        placeholders["python"] = str(environment(sdk.python_packages))
+        placeholders["python"] = str(Environment(sdk.python_packages[0], sdk.python_packages).python)
     if sdk.setup:
         placeholders["setup"] = str(_set_up(sdk, sdk.folder, built, checkout))
     built = run_build_steps(sdk, sdk.build, built, f"Building {sdk.title}")

@@ -1,6 +1,6 @@
 """Launchers: processes that run an SDK's serializer many times, so that it need not start for each call.
 
-A process cannot change its environment, so each set of settings and conditions has a launcher of its own.
+A process cannot change its variables, so each set of them has a launcher of its own.
 ``docs/calls.md`` has the contract.
 """
 
@@ -87,16 +87,16 @@ class Launchers:
         weakref.finalize(self, _stop_all, self._all)
 
     @contextmanager
-    def hold(self, environment: Hashable) -> Iterator[Launcher]:
-        """The launcher of this environment, once no other thread is using it."""
+    def hold(self, key: Hashable) -> Iterator[Launcher]:
+        """The launcher for the variables that ``key`` stands for, once no other thread is using it."""
         with self._lock:
-            if environment not in self._all:
-                self._all[environment] = Launcher()
-            launcher = self._all[environment]
+            if key not in self._all:
+                self._all[key] = Launcher()
+            launcher = self._all[key]
         with launcher.lock:
             yield launcher
         with self._lock:
-            self._all[environment] = self._all.pop(environment)
+            self._all[key] = self._all.pop(key)
             self._stop_oldest()
 
     def _stop_oldest(self) -> None:

@@ -6,14 +6,13 @@ import signal
 import threading
 import time
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
 from harness._support import processes
 from harness._support.errors import UnreadableFileError
 from harness._support.files import read_limited
-from harness._support.formats.json_file import MAX_BYTES, parse_json
+from harness._support.formats.json_file import MAX_BYTES, Json, parse_json
 from harness._support.parallel import CORES
 from harness._support.watchdog import scratch_folder
 from harness.cases.model import Settings
@@ -22,7 +21,7 @@ from harness.sdks.build import BuiltSdk
 from harness.sdks.crashes import is_crash
 from harness.sdks.definition import Serializer
 from harness.sdks.launcher import Launcher, Launchers
-from harness.sdks.zone_and_locale import FIRST, Conditions
+from harness.sdks.zone_and_locale import FIRST, ZoneAndLocale
 
 DEFAULT_TIMEOUT = 300.0
 #: The two files of a call.
@@ -86,19 +85,19 @@ class SerializerCommand:
         self._turn = threading.Semaphore(self.width)
 
     def call(
-        self, cases_yaml: str, settings: Settings, conditions: Conditions = FIRST
-    ) -> dict[str, Any] | FailedCall:
+        self, cases_yaml: str, settings: Settings, zone_and_locale: ZoneAndLocale = FIRST
+    ) -> Json | FailedCall:
         """The JSON object that the command wrote."""
         if not self._has_working_launcher:
-            return self._call_command(cases_yaml, settings, conditions)
-        with self._launchers.hold((settings, conditions)) as launcher:
-            answer = self._call_launcher(launcher, cases_yaml, settings, conditions)
-            if answer is None:
+            return self._call_command(cases_yaml, settings, zone_and_locale)
+        with self._launchers.hold((settings, zone_and_locale)) as launcher:
+            called = self._call_launcher(launcher, cases_yaml, settings, zone_and_locale)
+            if called is None:
                 self._has_working_launcher = False
-            elif self._has_confirmed_error or not _is_error(answer):
-                return answer
+            elif self._has_confirmed_error or not _is_error(called):
+                return called
         # An error may be the launcher's doing. Once the command gives one too, the run has failed anyway.
-        alone = self._call_command(cases_yaml, settings, conditions)
+        alone = self._call_command(cases_yaml, settings, zone_and_locale)
         if _is_error(alone):
             self._has_confirmed_error = True
         else:
@@ -106,13 +105,13 @@ class SerializerCommand:
         return alone
 
     def _call_command(
-        self, cases_yaml: str, settings: Settings, conditions: Conditions
-    ) -> dict[str, Any] | FailedCall:
+        self, cases_yaml: str, settings: Settings, zone_and_locale: ZoneAndLocale
+    ) -> Json | FailedCall:
         with self._turn, scratch_folder() as folder:
             command = [*self._command, *_arguments(folder, cases_yaml)]
             timeout, started = self._timeout(), time.monotonic()
             finished = processes.run(
-                command, cwd=self._cwd, env=_variables(folder, settings, conditions), timeout=timeout
+                command, cwd=self._cwd, env=_variables(folder, settings, zone_and_locale), timeout=timeout
             )
             if finished.status is None:
                 return self._hung(timeout, finished.output)
@@ -122,8 +121,8 @@ class SerializerCommand:
             return _read(folder / _OUT, finished.output)
 
     def _call_launcher(
-        self, launcher: Launcher, cases_yaml: str, settings: Settings, conditions: Conditions
-    ) -> dict[str, Any] | FailedCall | None:
+        self, launcher: Launcher, cases_yaml: str, settings: Settings, zone_and_locale: ZoneAndLocale
+    ) -> Json | FailedCall | None:
         """None if it died, hung or wrote no file: only the command can show whether the SDK is at fault."""
         folder = launcher.empty_folder()
         command = [*self._launcher_command, *_arguments(folder, cases_yaml)]
@@ -131,7 +130,7 @@ class SerializerCommand:
             if not self._has_working_launcher:  # Another call has found out, while this one waited.
                 return None
             finished = launcher.run(
-                command, self._cwd, _variables(folder, settings, conditions), self._timeout()
+                command, self._cwd, _variables(folder, settings, zone_and_locale), self._timeout()
             )
         if finished and finished.status:
             return self._failure(finished, finished.status)
@@ -156,8 +155,8 @@ class SerializerCommand:
         return FailedCall(str(finished), output, may_be_refusal=status > 0 and status not in _NOT_A_REFUSAL)
 
 
-def _is_error(answer: dict[str, Any] | FailedCall) -> bool:
-    return isinstance(answer, FailedCall) and not answer.may_be_refusal
+def _is_error(called: Json | FailedCall) -> bool:
+    return isinstance(called, FailedCall) and not called.may_be_refusal
 
 
 def _arguments(folder: Path, cases_yaml: str) -> list[str]:
@@ -165,13 +164,14 @@ def _arguments(folder: Path, cases_yaml: str) -> list[str]:
     return [str(folder / _CASES), str(folder / _OUT)]
 
 
-def _variables(folder: Path, settings: Settings, conditions: Conditions) -> dict[str, str]:
-    """The user's environment, with the conditions and the case's Airflow settings in place of the user's."""
-    theirs = {name: value for name, value in os.environ.items() if not _NOT_PASSED_ON.match(name)}
-    return theirs | conditions.variables(folder) | {"AIRFLOW_HOME": str(folder / "airflow")} | dict(settings)
+def _variables(folder: Path, settings: Settings, zone_and_locale: ZoneAndLocale) -> dict[str, str]:
+    """The user's variables, with our zone and locale and the case's Airflow settings in place of theirs."""
+    inherited = {name: value for name, value in os.environ.items() if not _NOT_PASSED_ON.match(name)}
+    home = {"AIRFLOW_HOME": str(folder / "airflow")}
+    return inherited | zone_and_locale.variables(folder) | home | dict(settings)
 
 
-def _read(out: Path, output: str) -> dict[str, Any] | FailedCall:
+def _read(out: Path, output: str) -> Json | FailedCall:
     if not out.is_file():
         return FailedCall("exited with status 0 but wrote no file", output)
     try:

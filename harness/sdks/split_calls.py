@@ -15,7 +15,7 @@ from harness.cases.dump import HEADER, dump_case
 from harness.cases.model import Case, Settings
 from harness.sdks.answers import Answer, Crashed, Refused, Written, answer_in
 from harness.sdks.serializer import FailedCall, SerializerCommand
-from harness.sdks.zone_and_locale import FIRST, Conditions
+from harness.sdks.zone_and_locale import FIRST, ZoneAndLocale
 
 #: Java's YAML reader stops at 3 MiB.
 MAX_BATCH_BYTES = 3_000_000
@@ -31,15 +31,25 @@ Answers = dict[str, Answer]
 _Advance = Callable[[int], None]
 
 
+class Answered(Struct, frozen=True):
+    """What came of one or more calls."""
+
+    answers: Answers
+    #: The ids of the Dags that are to blame for a failed call.
+    blamed: Sequence[str] = ()
+
+
 class _Dag(Struct, frozen=True):
     id: str
     yaml: str
     is_expected_refusal: bool = False
 
 
-class _Environment(Struct, frozen=True):
+class _Variables(Struct, frozen=True):
+    """All that decides the variables of a call."""
+
     settings: Settings = ()
-    conditions: Conditions = FIRST
+    zone_and_locale: ZoneAndLocale = FIRST
 
 
 #: The Dags of one call, in order.
@@ -48,7 +58,7 @@ _Batch = list[_Dag]
 _CONTROL = _Dag("control", dump_case({"dag_id": "control", "tasks": [{"task_id": "only"}]}))
 
 
-class Isolator:
+class CallSplitter:
     """Asks one command about many Dags, in as few calls as its failures allow. Threads may share it."""
 
     def __init__(self, command: SerializerCommand) -> None:
@@ -56,14 +66,14 @@ class Isolator:
         #: Ids of Dags that the command wrote without being given them.
         self.unrequested: set[str] = set()
         self._lock = threading.Lock()
-        #: For each environment: a Dag that the command takes there, or how it fails on everything.
-        self._controls: dict[_Environment, _Dag | Crashed] = {}
+        #: For each set of variables: a Dag that the command takes with them, or how it fails on everything.
+        self._controls: dict[_Variables, _Dag | Crashed] = {}
         self._yaml: dict[Case, str] = {}
 
     def answers(
         self,
         cases: Sequence[Case],
-        conditions: Conditions = FIRST,
+        zone_and_locale: ZoneAndLocale = FIRST,
         *,
         expected_refusals: Collection[str] = (),
         advance: _Advance = lambda _: None,
@@ -73,36 +83,36 @@ class Isolator:
         An expected refusal is believed only if the Dag after it is written, or if it stands alone: an error
         that sticks for the rest of a call would seem to refuse every Dag.
         """
-        environment = _Environment(cases[0].settings if cases else (), conditions)
+        variables = _Variables(cases[0].settings if cases else (), zone_and_locale)
         dags = [_Dag(case.id, self._yaml_of(case), case.id in expected_refusals) for case in cases]
         answers: Answers = {}
         for batch in _batches(dags):
-            answers |= self._answer_or_split(batch, environment, advance)[0]
-        return answers | self._unconfirmed_refusals(answers, environment)
+            answers |= self._answer_or_split(batch, variables, advance).answers
+        return answers | self._unconfirmed_refusals(answers, variables)
 
-    def answers_without_splitting(self, cases: Sequence[Case]) -> tuple[Answers, list[str]]:
-        """The answers about cases without settings. If a call fails, all are to blame: it gives their ids."""
+    def answers_without_splitting(self, cases: Sequence[Case]) -> Answered:
+        """The answers about cases without settings. If a call fails, all of them are to blame."""
         dags = [_Dag(case.id, dump_case(case.dag)) for case in cases]
         answers: Answers = {}
         for batch in _batches(dags):
-            called = self._call(batch, _Environment())
+            called = self._call(batch, _Variables())
             if isinstance(called, FailedCall):
                 return _blame_all(dags, _joint_failure(called) if len(dags) > 1 else called.as_answer())
             answers |= called
-        return answers, []
+        return Answered(answers)
 
-    def answers_until_failure(self, cases: Sequence[Case]) -> tuple[Answers, list[str]]:
-        """The answers about cases without settings, up to the first Dag that breaks a call, and its id.
+    def answers_until_failure(self, cases: Sequence[Case]) -> Answered:
+        """The answers about cases without settings, up to the first Dag that breaks a call.
 
         The Dags that were not reached have no answer. Several are to blame if they fail only together.
         """
         batches = _batches([_Dag(case.id, dump_case(case.dag)) for case in cases])
-        return self._answer_in_turn(batches, _Environment())
+        return self._answer_in_turn(batches, _Variables())
 
     @property
     def fails_on_any_dag(self) -> bool:
         """Whether the command has been seen to fail even on the control Dag."""
-        return isinstance(self._controls.get(_Environment()), Crashed)
+        return isinstance(self._controls.get(_Variables()), Crashed)
 
     def _yaml_of(self, case: Case) -> str:
         if case not in self._yaml:
@@ -110,95 +120,91 @@ class Isolator:
         return self._yaml[case]
 
     def _answer_or_split(
-        self, batch: _Batch, environment: _Environment, advance: _Advance, *, stop_at_first: bool = False
-    ) -> tuple[Answers, list[str]]:
-        """The answers for a batch, and the ids of the Dags that are to blame for a failed call."""
-        if isinstance(broken := self._controls.get(_Environment()), Crashed):
+        self, batch: _Batch, variables: _Variables, advance: _Advance, *, stop_at_first: bool = False
+    ) -> Answered:
+        """Make one call. If it fails, find the Dags to blame: all of them, or only the first."""
+        if isinstance(broken := self._controls.get(_Variables()), Crashed):
             return _blame_all(batch, broken)
-        called = self._call(batch, environment)
+        called = self._call(batch, variables)
         if not isinstance(called, FailedCall):
             doubted = _doubted_refusals(batch, called)
             advance(len(batch) - len(doubted))
-            return called | self._answer_all([[dag] for dag in doubted], environment, advance)[0], []
-        if isinstance(control := self._control(batch, environment), Crashed):
+            alone = self._answer_all([[dag] for dag in doubted], variables, advance)
+            return Answered(called | alone.answers)
+        if isinstance(control := self._control(batch, variables), Crashed):
             return _blame_all(batch, control)
         if len(batch) == 1:
             advance(1)
             return _blame_all(batch, called.as_answer())
         if stop_at_first:
-            answers, blamed = self._answer_in_turn(_split(batch, called), environment)
+            parts = self._answer_in_turn(_split(batch, called), variables)
         else:
-            answers, blamed = self._answer_all(_split(batch, called), environment, advance)
+            parts = self._answer_all(_split(batch, called), variables, advance)
         # A Dag that is refused by exit does not explain why the whole call crashed.
-        is_explained = (
-            called.may_be_refusal or stop_at_first or any(isinstance(answers[dag], Crashed) for dag in blamed)
-        )
-        if (blamed and is_explained) or called.timeout_was_shortened:
-            return answers, blamed
+        has_crash = any(isinstance(parts.answers[dag], Crashed) for dag in parts.blamed)
+        is_explained = parts.blamed and (called.may_be_refusal or stop_at_first or has_crash)
+        if is_explained or called.timeout_was_shortened:
+            return parts
         return _blame_all(batch, _joint_failure(called))
 
-    def _answer_all(
-        self, parts: list[_Batch], environment: _Environment, advance: _Advance
-    ) -> tuple[Answers, list[str]]:
+    def _answer_all(self, parts: list[_Batch], variables: _Variables, advance: _Advance) -> Answered:
         answered = in_parallel(
-            lambda part: self._answer_or_split(part, environment, advance), parts, self.command.width
+            lambda part: self._answer_or_split(part, variables, advance), parts, self.command.width
         )
-        joined = {name: answer for answers, _ in answered for name, answer in answers.items()}
-        return joined, [name for _, blamed in answered for name in blamed]
+        answers = {name: answer for part in answered for name, answer in part.answers.items()}
+        return Answered(answers, [name for part in answered for name in part.blamed])
 
-    def _answer_in_turn(
-        self, parts: Iterable[_Batch], environment: _Environment
-    ) -> tuple[Answers, list[str]]:
+    def _answer_in_turn(self, parts: Iterable[_Batch], variables: _Variables) -> Answered:
         """One part after another, until one has a Dag to blame."""
-        joined: Answers = {}
+        answers: Answers = {}
         for part in parts:
-            answers, blamed = self._answer_or_split(part, environment, lambda _: None, stop_at_first=True)
-            joined |= answers
-            if blamed:
-                return joined, blamed
-        return joined, []
+            answered = self._answer_or_split(part, variables, lambda _: None, stop_at_first=True)
+            answers |= answered.answers
+            if answered.blamed:
+                return Answered(answers, answered.blamed)
+        return Answered(answers)
 
-    def _call(self, batch: _Batch, environment: _Environment) -> Answers | FailedCall:
+    def _call(self, batch: _Batch, variables: _Variables) -> Answers | FailedCall:
         text = HEADER + "".join(dag.yaml for dag in batch)
-        output = self.command.call(text, environment.settings, environment.conditions)
+        output = self.command.call(text, variables.settings, variables.zone_and_locale)
         if isinstance(output, FailedCall):
             return output
         answers = {dag.id: answer_in(output, dag.id) for dag in batch}
         self.unrequested |= output.keys() - answers.keys()
         taken = [dag for dag in batch if isinstance(answers[dag.id], Written)] or batch
-        self._controls.setdefault(environment, min(taken, key=lambda dag: len(dag.yaml)))
+        self._controls.setdefault(variables, min(taken, key=lambda dag: len(dag.yaml)))
         return answers
 
-    def _control(self, batch: _Batch, environment: _Environment) -> _Dag | Crashed:
+    def _control(self, batch: _Batch, variables: _Variables) -> _Dag | Crashed:
         """A Dag that the command takes. A few calls look for one, unless it has taken one already."""
         with self._lock:
-            for tried in dict.fromkeys([_Environment(), environment]):
+            for tried in dict.fromkeys([_Variables(), variables]):
                 if tried not in self._controls:
                     self._find_control(batch, tried)
                 if isinstance(self._controls[tried], Crashed):
                     break
             return self._controls[tried]
 
-    def _find_control(self, batch: _Batch, environment: _Environment) -> None:
+    def _find_control(self, batch: _Batch, variables: _Variables) -> None:
         for dag in dict.fromkeys([_CONTROL, batch[0], batch[-1]]):
-            failure = self._call([dag], environment)
+            failure = self._call([dag], variables)
             if not isinstance(failure, FailedCall):
                 return
             if failure.timed_out:
                 break
         assert isinstance(failure, FailedCall)
-        # The conditions may be to blame, but mostly the command is simply broken. So they come last.
-        given = "these settings" if environment.settings else environment.conditions
+        # The zone and locale may be to blame, but mostly the command is simply broken. So they come last.
+        given = "these settings" if variables.settings else variables.zone_and_locale
         reason = f"it fails on any Dag: it {failure.what}. It was called with {given}"
-        self._controls[environment] = Crashed(reason, failure.output)
+        self._controls[variables] = Crashed(reason, failure.output)
 
-    def _unconfirmed_refusals(self, answers: Answers, environment: _Environment) -> Answers:
+    def _unconfirmed_refusals(self, answers: Answers, variables: _Variables) -> Answers:
         """A command that stopped working half-way would seem to refuse every Dag after that."""
         refusals = [name for name, each in answers.items() if isinstance(each, Refused) and each.by_exit]
-        control = self._controls.get(environment)
+        control = self._controls.get(variables)
         if not (refusals and isinstance(control, _Dag)):
             return {}
-        called = self._call([control], environment)
+        called = self._call([control], variables)
         if not isinstance(called, FailedCall):
             return {}
         reason = f"it stopped working: on a Dag that it took before, it {called.what}"
@@ -210,9 +216,9 @@ def _joint_failure(failure: FailedCall) -> Crashed:
     return Crashed(reason, failure.output, failure.timed_out)
 
 
-def _blame_all(batch: _Batch, answer: Answer) -> tuple[Answers, list[str]]:
+def _blame_all(batch: _Batch, answer: Answer) -> Answered:
     ids = [dag.id for dag in batch]
-    return dict.fromkeys(ids, answer), ids
+    return Answered(dict.fromkeys(ids, answer), ids)
 
 
 def _doubted_refusals(batch: _Batch, answers: Answers) -> _Batch:

@@ -13,7 +13,7 @@ from msgspec import Struct
 _BUILT_IN_LOCALES = "C.[uU][tT][fF]*8"
 
 
-class Conditions(Struct, frozen=True):
+class ZoneAndLocale(Struct, frozen=True):
     zone: str
     locale: str
 
@@ -21,7 +21,7 @@ class Conditions(Struct, frozen=True):
         return f"TZ={self.zone} LC_ALL={self.locale}"
 
     def variables(self, scratch: Path) -> dict[str, str]:
-        """The environment variables that put a process under these conditions. They need ``scratch``.
+        """The variables that give a process this zone and locale. They name a folder in ``scratch``.
 
         The JVM and Node have their own data on each locale, and need only its name. But the C library must
         find a locale of that name, or it falls back to ASCII. So the name is linked to its built-in one.
@@ -35,6 +35,6 @@ class Conditions(Struct, frozen=True):
 
 
 #: East of Greenwich by 12:45, in Turkish, where the small letter of I has no dot.
-FIRST = Conditions("Pacific/Chatham", "tr_TR.UTF-8")
+FIRST = ZoneAndLocale("Pacific/Chatham", "tr_TR.UTF-8")
 #: West of Greenwich by 3:30, in Arabic, which has other digits.
-SECOND = Conditions("America/St_Johns", "ar_EG.UTF-8")
+SECOND = ZoneAndLocale("America/St_Johns", "ar_EG.UTF-8")

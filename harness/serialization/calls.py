@@ -9,10 +9,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from harness._support.parallel import in_parallel
 from harness.cases.model import Case
 from harness.sdks.answers import Answer, Refused, Written
-from harness.sdks.split_calls import Answers, Isolator
-from harness.sdks.zone_and_locale import FIRST, SECOND, Conditions
+from harness.sdks.split_calls import Answers, CallSplitter
+from harness.sdks.zone_and_locale import FIRST, SECOND, ZoneAndLocale
 
-Call = tuple[Sequence[Case], Conditions]
+Call = tuple[Sequence[Case], ZoneAndLocale]
 
 
 def plan_calls(cases: Sequence[Case], expected_refusals: Collection[str]) -> list[Call]:
@@ -53,13 +53,13 @@ def plan_last_call(
                 written_twice.append(case)
     if len(refused) > 1 and written_twice:
         refused.insert(-1, min(written_twice, key=lambda case: len(case.dag["tasks"])))
-    # Without a valid Dag there was no second call, and each refusal has had the first conditions.
+    # Without a valid Dag there was no second call, and each refusal has had the first zone and locale.
     had_second_call = any(len(each) > 1 for each in answers.values())
     return [*once, *refused], FIRST if had_second_call else SECOND
 
 
 def make_calls(
-    isolator: Isolator,
+    splitter: CallSplitter,
     calls: Sequence[Call],
     expected_refusals: Collection[str],
     advance: Callable[[int], None],
@@ -67,10 +67,10 @@ def make_calls(
     """Every answer that the SDK gives about each case, in the order of the calls."""
 
     def make(call: Call) -> Answers:
-        return isolator.answers(*call, expected_refusals=expected_refusals, advance=advance)
+        return splitter.answers(*call, expected_refusals=expected_refusals, advance=advance)
 
     answers: dict[str, list[Answer]] = {}
-    for answered in in_parallel(make, calls, isolator.command.width):
+    for answered in in_parallel(make, calls, splitter.command.width):
         for case_id, answer in answered.items():
             answers.setdefault(case_id, []).append(answer)
     return answers

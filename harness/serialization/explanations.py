@@ -4,11 +4,9 @@ from msgspec.structs import replace
 
 from harness._support.formats import Json
 from harness.compare.difference import ABSENT, Difference
-from harness.compare.indexed_dag import IndexedDag
+from harness.compare.indexed_dag import SCHEDULE_FIELDS, IndexedDag
 from harness.reference.client import ReferenceClient
 
-#: The fields that decide when a Dag runs.
-_SCHEDULE = ("dag.timetable", "dag.timezone", "dag.start_date")
 _IN_AIRFLOW = "The cause lies in Airflow, which neither sends this setting to an SDK nor fills it in."
 
 
@@ -16,30 +14,31 @@ def with_next_runs(
     found: list[Difference], expected: Json, actual: Json, reference: ReferenceClient
 ) -> list[Difference]:
     """Have each difference in the schedule say when the first runs would fire on each side."""
-    if not any(each.field.startswith(_SCHEDULE) for each in found):
+    if not any(each.field.startswith(SCHEDULE_FIELDS) for each in found):
         return found
     runs = _next_runs_compared(expected, actual, reference)
     return [
-        replace(each, meaning=runs) if runs and each.field.startswith(_SCHEDULE) else each for each in found
+        replace(each, meaning=runs) if runs and each.field.startswith(SCHEDULE_FIELDS) else each
+        for each in found
     ]
 
 
 def _next_runs_compared(expected: Json, actual: Json, reference: ReferenceClient) -> str:
-    ours, theirs = reference.next_runs(expected, actual)
-    expected_runs, actual_runs = ("; ".join(runs[:2]) or "no time" for runs in (ours, theirs))
-    if ours == theirs:
-        return f"It is stored differently, but the runs fire alike: {expected_runs}." if ours else ""
+    pythons, sdks = reference.next_runs(expected, actual)
+    expected_runs, actual_runs = ("; ".join(runs[:2]) or "no time" for runs in (pythons, sdks))
+    if pythons == sdks:
+        return f"It is stored differently, but the runs fire alike: {expected_runs}." if pythons else ""
     return f"Runs would fire at {actual_runs} instead of {expected_runs}."
 
 
-def with_filled_settings(found: list[Difference], reference: ReferenceClient) -> list[Difference]:
+def with_config_defaults(found: list[Difference], reference: ReferenceClient) -> list[Difference]:
     """Explain why a key that Airflow can fill in must be written exactly when the case sets it."""
-    filled = {f"dag.{key}" for key in reference.profile().filled}
+    fields = {f"dag.{key}" for key in reference.config_defaults}
 
     def explain(difference: Difference) -> Difference:
-        if difference.field in filled and difference.expected is ABSENT:
+        if difference.field in fields and difference.expected is ABSENT:
             meaning = "The case leaves it unset, so this value would overrule the deployment's setting."
-        elif difference.field in filled and difference.actual is ABSENT:
+        elif difference.field in fields and difference.actual is ABSENT:
             meaning = "The case sets it, but without it the deployment's setting would win."
         else:
             return difference

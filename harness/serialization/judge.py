@@ -1,15 +1,19 @@
-"""From an SDK's answer about one case to its result."""
+"""From an SDK's answers about one case to its result."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
+
+import msgspec
+from msgspec.structs import replace
 
 from harness._support.formats import Json
 from harness.cases.dump import dump_cases
 from harness.cases.model import Case, group_name, task_name
 from harness.compare.dags import Comparer, with_violations
 from harness.compare.difference import ABSENT, Difference
-from harness.compare.indexed_dag import IndexedDag
+from harness.compare.indexed_dag import IndexedDag, field_differences
 from harness.compare.rules import LOCATION, RUN_RULES, CaseContext
 from harness.compare.whole_numbers import turned_into_floats
 from harness.reference.client import Expected, Invalid, ReferenceClient, Valid
@@ -25,16 +29,20 @@ from harness.results.model import (
     Result,
     Suite,
     Unsupported,
+    differences_of,
+    output_of,
 )
 from harness.sdks.answers import Answer, Crashed, Omitted, Refused, Written
 from harness.serialization.explanations import (
     blamed_on_airflow,
     could_come_of_settings,
-    with_filled_settings,
+    with_config_defaults,
     with_next_runs,
 )
 
 _EDGE_OUT_OF_LOOP = "it refuses a Dag with an order edge out of a loop's body, as Airflow's ADR-0017 allows"
+_OTHER_CALL = "another call, with the Dags in another order, time zone and locale"
+_UNSTABLE = "The Dag depends on the time, the machine or the other Dags of a call."
 
 
 class Judge:
@@ -49,11 +57,49 @@ class Judge:
 
     @cached_property
     def _comparer(self) -> Comparer:
-        profile = self._reference.profile()
-        return Comparer(profile.schema, profile.filled)
+        return Comparer(self._reference.dag_schema, self._reference.config_defaults)
+
+    def result_of_calls(self, sdk: str, case: Case, expected: Expected, answers: Sequence[Answer]) -> Result:
+        """The result of a crash; else that of the first answer, if the others agree with it.
+
+        Airflow stores a new version of a Dag whenever its hash changes. So even a field that no rule compares
+        with Python must be the same from one call to the next. A failure comes with its artifacts.
+        """
+        crashes = [answer for answer in answers if isinstance(answer, Crashed)]
+        first, *others = crashes[:1] or answers
+        result = self.result(sdk, case, expected, first)
+        for other in others:
+            if failure := self._disagreement(case, expected, result, first, other):
+                return failure
+        if isinstance(result, Failed | Errored):
+            return replace(result, artifacts=_artifacts(case, expected, first))
+        return result
+
+    def _disagreement(
+        self, case: Case, expected: Expected, result: Result, first: Answer, other: Answer
+    ) -> Failed | None:
+        """The failure, if two answers differ in a way that counts. ``result`` is that of the first."""
+        if _is_identical(first, other):
+            return None
+        other_result = self.result(result.sdk, case, expected, other)
+        failure = Failed(
+            result.sdk,
+            case.id,
+            result.suite,
+            differences=differences_of(result) or differences_of(other_result),
+            artifacts=_artifacts(case, expected, first if differences_of(result) else other),
+        )
+        if not (isinstance(first, Written) and isinstance(other, Written)):
+            reason = f"it writes this Dag in one call, but not in {_OTHER_CALL}"
+            return replace(failure, reason=reason, output=output_of(result) or output_of(other_result))
+        version_of = self._reference.version_hash
+        if _is_same_result(result, other_result) and version_of(first.dag) == version_of(other.dag):
+            return None
+        reason = f"it writes something else for this Dag in {_OTHER_CALL}"
+        return replace(failure, reason=reason, changes=_changes(first.dag, other.dag))
 
     def result(self, sdk: str, case: Case, expected: Expected, answer: Answer) -> Result:
-        """The result of one case. It has no artifacts yet: see ``artifacts_of``."""
+        """The result of a single answer, without artifacts."""
         about, note = (sdk, case.id, Suite.SERIALIZATION), _note(case, expected)
         match expected, answer:
             case _, Crashed(reason, output):
@@ -61,10 +107,10 @@ class Judge:
             case Invalid(), Refused(output):
                 return Passed(*about, note=note, refusal=output.strip() or "(it gave no reason)")
             case Invalid() as invalid, Written(written):
-                refusal = self._reference.load(written).refusal if invalid.loader_refusal else ""
-                if refusal and _fault_in(invalid.loader_refusal) in _fault_in(refusal):
-                    return Passed(*about, note=note, refusal=f"Left to Airflow's loader: {refusal}")
-                return Failed(*about, note=note, differences=(_not_refused(invalid, refusal),))
+                rejection = self._reference.load(written).rejection if invalid.rejection else ""
+                if rejection and _fault_in(invalid.rejection) in _fault_in(rejection):
+                    return Passed(*about, note=note, refusal=f"Left to Airflow's loader: {rejection}")
+                return Failed(*about, note=note, differences=(_not_refused(invalid, rejection),))
             case Valid(), Refused() if _has_order_edge_out_of_loop(case):
                 return Unsupported(*about, note=note, reason=_EDGE_OUT_OF_LOOP)
             case Valid(), Refused(output):
@@ -84,38 +130,63 @@ class Judge:
         """Airflow's own loader, then the comparison of fields, then Airflow's schema."""
         loaded = self._reference.load(written)
         context = CaseContext(case.dag.get("spec", {}), written["dag"], "parameter_names" in case.features)
-        ours, theirs = IndexedDag(expected), IndexedDag(loaded.dag)
-        # The loader's answer may be cached from a Dag that had other paths. It changes none of them.
-        theirs.dag |= {key: written["dag"][key] for key in LOCATION if key in written["dag"]}
-        found = self._comparer.differences(ours, theirs, RUN_RULES, context)
-        found += turned_into_floats(ours, theirs)
-        found = with_filled_settings(found, self._reference)
-        if self._with_next_runs and not loaded.refusal:
+        pythons, sdks = IndexedDag(expected), IndexedDag(loaded.dag)
+        # The loader's reply may be cached from a Dag that had other paths. It changes none of them.
+        sdks.dag |= {key: written["dag"][key] for key in LOCATION if key in written["dag"]}
+        found = self._comparer.differences(pythons, sdks, RUN_RULES, context)
+        found += turned_into_floats(pythons, sdks)
+        found = with_config_defaults(found, self._reference)
+        if self._with_next_runs and not loaded.rejection:
             found = with_next_runs(found, expected, loaded.dag, self._reference)
         found = with_violations(found, self._comparer.violations(expected, written))
-        if loaded.refusal:
-            found.append(Difference(WHOLE_DAG, ACCEPTED, REJECTED, meaning=_in_general(loaded.refusal, case)))
+        if loaded.rejection:
+            meaning = _in_general(loaded.rejection, case)
+            found.append(Difference(WHOLE_DAG, ACCEPTED, REJECTED, meaning=meaning))
         return found
 
     def _is_right_without_settings(self, case: Case, written: Json) -> bool:
         """Whether the SDK wrote exactly what Python writes under Airflow's default settings."""
         reference = self._reference.without_settings
-        expected = reference.expect(case)
+        expected = reference.expected_for(case)
         judge = Judge(reference, with_next_runs=False)
         return isinstance(expected, Valid) and not judge._differences(case, expected.dag, written)
 
 
-def _fault_in(refusal: str) -> str:
+def _is_identical(one: Answer, other: Answer) -> bool:
+    """Two refusals may be worded differently. Two Dags may differ only in the order of their keys."""
+    if isinstance(one, Written) and isinstance(other, Written):
+        # Not ==, to which true is 1, and 2 is 2.0.
+        return one.dag is other.dag or _sorted_json(one.dag) == _sorted_json(other.dag)
+    return type(one) is type(other)
+
+
+def _sorted_json(value: object) -> bytes:
+    return msgspec.json.encode(value, order="sorted")
+
+
+def _is_same_result(one: Result, other: Result) -> bool:
+    """Whether both have the same outcome and the same differences, in any order."""
+    left, right = (set(map(_sorted_json, differences_of(result))) for result in (one, other))
+    return one.outcome is other.outcome and left == right
+
+
+def _changes(first: Json, second: Json) -> tuple[Difference, ...]:
+    """Empty if only the form of a number has changed, such as 2 to 2.0."""
+    changes = field_differences(IndexedDag(first), IndexedDag(second))
+    return tuple(replace(each, meaning=_UNSTABLE) for each in changes if each.field != "dag.fileloc")
+
+
+def _fault_in(rejection: str) -> str:
     """The loader's words, less what may vary between two Dags with the same fault."""
-    if "a cycle through" in refusal:  # Which task it names depends on where its search began.
+    if "a cycle through" in rejection:  # Which task it names depends on where its search began.
         return "a cycle through"
-    return re.sub(r"\d[\d.]*", "0", refusal)  # It quotes the wrong value, perhaps as 1 and perhaps as 1.0.
+    return re.sub(r"\d[\d.]*", "0", rejection)  # It quotes the wrong value, as 1 or as 1.0.
 
 
-def _not_refused(expected: Invalid, loader_refusal: str) -> Difference:
+def _not_refused(expected: Invalid, rejection: str) -> Difference:
     meaning = f"Python refuses it: {expected.refusal}"
-    if loader_refusal:
-        meaning += f" Airflow's loader refuses the SDK's Dag, but for another fault: {loader_refusal}"
+    if rejection:
+        meaning += f" Airflow's loader rejects the SDK's Dag, but for another fault: {rejection}"
     return Difference(WHOLE_DAG, REFUSED, ACCEPTED, meaning=meaning)
 
 
@@ -134,9 +205,9 @@ def _has_order_edge_out_of_loop(case: Case) -> bool:
     return False
 
 
-def _in_general(refusal: str, case: Case) -> str:
+def _in_general(rejection: str, case: Case) -> str:
     """Airflow's words without the Dag's id, so that one cause in many cases is shown once."""
-    return refusal.removeprefix("DeserializationError: ").replace(f"Dag {case.id!r}", "The Dag", 1)
+    return rejection.removeprefix("DeserializationError: ").replace(f"Dag {case.id!r}", "The Dag", 1)
 
 
 def _note(case: Case, expected: Expected) -> str:
@@ -151,7 +222,7 @@ def _note(case: Case, expected: Expected) -> str:
     return ""
 
 
-def artifacts_of(case: Case, expected: Expected, answer: Answer) -> FailureArtifacts:
+def _artifacts(case: Case, expected: Expected, answer: Answer) -> FailureArtifacts:
     """Both outputs, and an input that ``run --cases`` takes by itself."""
     actual: Any = ABSENT
     if isinstance(answer, Written | Refused):

@@ -16,10 +16,9 @@ from harness.reference.client import Expected, Invalid, ReferenceClient, Valid
 from harness.reference.select import Airflow
 from harness.results.model import UNREQUESTED, Failed, Passed, Result, Suite, Unsupported, was_compared
 from harness.sdks.answers import Answer
-from harness.sdks.split_calls import Isolator
+from harness.sdks.split_calls import CallSplitter
 from harness.serialization.calls import make_calls, plan_calls, plan_last_call
 from harness.serialization.judge import Judge
-from harness.serialization.stability import judge_answers
 
 #: Once an SDK has taken this long, Airflow starts beside it, in case there are new Dags to load.
 _SLOW_SECONDS = 0.4
@@ -29,7 +28,7 @@ class SdkCases(Struct, frozen=True):
     """The cases that one SDK is to be given."""
 
     sdk: str
-    isolator: Isolator
+    splitter: CallSplitter
     cases: Sequence[Case]
     #: Ids of the valid cases that it is known to refuse.
     known_refusals: Collection[str] = ()
@@ -58,24 +57,23 @@ def _run(work: SdkCases, reference: ReferenceClient, advance: Callable[[int], No
     expected, answers = _ask_both_sides(work, reference)
     judge = Judge(reference)
     for case in work.cases:
-        yield judge_answers(judge, reference, work.sdk, case, answers[case.id], expected[case.id])
+        yield judge.result_of_calls(work.sdk, case, expected[case.id], answers[case.id])
         advance(1)
 
 
 def _ask_both_sides(
     work: SdkCases, reference: ReferenceClient
 ) -> tuple[dict[str, Expected], dict[str, list[Answer]]]:
-    expected = {case.id: answer for case in work.cases if (answer := reference.recall(case))}
+    expected = {case.id: reply for case in work.cases if (reply := reference.cached_expected_for(case))}
     expected_refusals = {case.id for case in work.cases if case.twin} | set(work.known_refusals)
-    expected_refusals |= {name for name, answer in expected.items() if isinstance(answer, Invalid)}
+    expected_refusals |= {name for name, reply in expected.items() if isinstance(reply, Invalid)}
 
     def ask_airflow() -> None:
         if missing := [case for case in work.cases if case.id not in expected]:
             with progress.step("Asking Airflow", total=len(missing)) as advance:
                 for case in missing:
-                    expected[case.id] = reference.expect(case)
+                    expected[case.id] = reference.expected_for(case)
                     advance(1)
-                reference.profile()
 
     meanwhile: AbstractContextManager[None] = nullcontext()
     if len(expected) < len(work.cases):
@@ -85,10 +83,10 @@ def _ask_both_sides(
     calls = plan_calls(work.cases, expected_refusals)
     total = sum(len(cases) for cases, _ in calls)
     with meanwhile, progress.step(f"Calling {work.sdk}", total=total) as advance:
-        answers = make_calls(work.isolator, calls, expected_refusals, advance)
+        answers = make_calls(work.splitter, calls, expected_refusals, advance)
     ask_airflow()  # If that failed in the background, this raises its error.
-    valid = {name for name, answer in expected.items() if isinstance(answer, Valid)}
-    for case_id, again in work.isolator.answers(*plan_last_call(work.cases, answers, valid)).items():
+    valid = {name for name, reply in expected.items() if isinstance(reply, Valid)}
+    for case_id, again in work.splitter.answers(*plan_last_call(work.cases, answers, valid)).items():
         answers[case_id].append(again)
     return expected, answers
 
@@ -102,7 +100,7 @@ def _final_results(work: SdkCases, results: Mapping[tuple[str, str], Result]) ->
                 result.sdk, result.case, result.suite, reason=_no_proof(case), note=result.note
             )
         yield result
-    if unrequested := sorted(work.isolator.unrequested):
+    if unrequested := sorted(work.splitter.unrequested):
         reason = f"it wrote Dags that it was not given: {abbreviate(unrequested)}"
         yield Failed(work.sdk, UNREQUESTED, Suite.SERIALIZATION, reason=reason)
 

@@ -173,7 +173,7 @@ def correct(airflow, reference):
 @pytest.fixture(scope="module")
 def at_defaults(reference):
     """An edit that writes out each key that a rule lets a task leave out."""
-    defaults = DagSchema(reference.profile().schema).task_defaults
+    defaults = DagSchema(reference.dag_schema).task_defaults
     defaults = {key: value for key, value in defaults.items() if key not in ("owner", "task_type")}
     return f"for task in (b, mapped): task.update({defaults} | task)"
 
@@ -208,13 +208,12 @@ def changes_seen(airflow, correct, at_defaults, tmp_path_factory):
 @pytest.fixture
 def reported(reference, correct):
     """The fields that a list of rules reports for an edit."""
-    profile = reference.profile()
 
     def reported(rules, case, edit):
         before = correct(case)
         after = edited(before, edit)
         context = CaseContext(case.get("spec", {}), after["dag"])
-        comparer = Comparer(profile.schema, profile.filled)
+        comparer = Comparer(reference.dag_schema, reference.config_defaults)
         return {
             each.field for each in comparer.differences(IndexedDag(before), IndexedDag(after), rules, context)
         }
@@ -238,8 +237,8 @@ def test_airflow_reads_an_absent_key_as_its_default_in_the_schema(reported, chan
 
 def test_airflow_fills_in_the_settings_that_diff_assumes(reference, correct):
     filled = reference.load(correct(CASE)).dag
-    assert filled == reference.expect(Case(CASE)).dag != correct(CASE)
-    comparer = Comparer(reference.profile().schema, reference.profile().filled)
+    assert filled == reference.expected_for(Case(CASE)).dag != correct(CASE)
+    comparer = Comparer(reference.dag_schema, reference.config_defaults)
     assert comparer.differences(IndexedDag(filled), IndexedDag(correct(CASE)), DIFF_RULES) == []
 
 

@@ -33,7 +33,9 @@ CASE = {
 def fields_after(reference):
     def fields_after(edit, case=CASE):
         written = edited(correct_answer(reference, case), edit)
-        result = Judge(reference).result("sdk", Case(case), reference.expect(Case(case)), Written(written))
+        result = Judge(reference).result(
+            "sdk", Case(case), reference.expected_for(Case(case)), Written(written)
+        )
         return [each.field for each in differences_of(result)]
 
     return fields_after
@@ -91,16 +93,18 @@ def test_a_repeated_task_is_not_hidden_behind_its_first(fields_after):
 
 
 @pytest.mark.parametrize("edit", ["pass", 'del dag["fileloc"]', 'dag["fileloc"] = 1', 'dag["surplus"] = 1'])
-def test_schema_verdicts_agree_with_the_validator_that_airflow_uses(reference, edit):
-    correct, profile = correct_answer(reference, CASE), reference.profile()
+def test_the_schema_check_agrees_with_the_validator_that_airflow_uses(reference, edit):
+    correct = correct_answer(reference, CASE)
     written = edited(correct, edit)
-    valid = jsonschema.Draft7Validator(profile.schema).is_valid(written)
-    assert (Comparer(profile.schema, profile.filled).violations(correct, written) == []) == valid
+    valid = jsonschema.Draft7Validator(reference.dag_schema).is_valid(written)
+    assert (
+        Comparer(reference.dag_schema, reference.config_defaults).violations(correct, written) == []
+    ) == valid
 
 
 def test_the_types_of_task_keys_are_checked_though_airflow_never_does(reference):
     correct = correct_answer(reference, CASE)
-    [violation] = Comparer(reference.profile().schema, {}).violations(
+    [violation] = Comparer(reference.dag_schema, {}).violations(
         correct, edited(correct, 'a["retries"] = "two"')
     )
     assert (violation.field, violation.at) == ("task.retries", "a")

@@ -96,7 +96,11 @@ def field(path):
 def unreported(airflow):
     case = Case(RICH)
     with ReferenceClient(airflow, None) as reference:
-        judge, expected, correct = Judge(reference), reference.expect(case), correct_answer(reference, RICH)
+        judge, expected, correct = (
+            Judge(reference),
+            reference.expected_for(case),
+            correct_answer(reference, RICH),
+        )
 
         def passes(written):
             return judge.result("sdk", case, expected, Written(written)).outcome == "pass"

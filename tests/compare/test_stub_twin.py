@@ -48,6 +48,6 @@ def test_bindings_are_those_of_a_real_stub_task(airflow, reference, tmp_path):
     real = handler_keys(json.loads((tmp_path / "out.json").read_bytes()))
     assert len(real[1][2]) == 5
     case = Case({"dag_id": "twin", "tasks": [{"task_id": "source"}, SINK]})
-    assert handler_keys(reference.expect(case).dag) == real
+    assert handler_keys(reference.expected_for(case).dag) == real
     # That is why no case passes one key of a result.
     assert "indexing an output by a custom key is not supported" in (tmp_path / "refusal.txt").read_text()

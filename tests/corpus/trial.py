@@ -31,7 +31,7 @@ class Trial:
         return json.loads(json.dumps(self.correct[case.id]))
 
     def result(self, case, answer):
-        expected = self._references[case.settings].expect(case)
+        expected = self._references[case.settings].expected_for(case)
         return self._judges[case.settings].result(
             "faulty", case, expected, answer_in({case.id: answer}, case.id)
         )

@@ -37,10 +37,10 @@ def simple(dag_id, **keys):
 
 def correct_answer(reference, entry):
     """What a faultless SDK writes for a case."""
-    expected = reference.expect(Case(entry))
+    expected = reference.expected_for(Case(entry))
     if isinstance(expected, Invalid):
         return {"error": expected.refusal}
-    unset = reference.profile().filled.keys() - entry.get("spec", {}).keys()
+    unset = reference.config_defaults.keys() - entry.get("spec", {}).keys()
     return expected.dag | {
         "dag": {key: value for key, value in expected.dag["dag"].items() if key not in unset}
     }

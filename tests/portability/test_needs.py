@@ -175,7 +175,7 @@ def test_a_cron_is_a_timetable_unless_the_teams_settings_make_it_of_an_expressio
 def test_pythons_dag_of_each_required_case_has_the_features_of_that_case(corpus, reference):
     """Edge cases are left out, since many set an option to its default, which leaves no trace."""
     for case in (case for case in corpus if not (case.settings or case.entry.get("edge"))):
-        dag = Dag(SourceDag(SourceKind.SAVED, reference.expect(case).dag), case.id)
+        dag = Dag(SourceDag(SourceKind.SAVED, reference.expected_for(case).dag), case.id)
         found = features_used(as_case(dag, TeamAirflow().cron_timetable))
         # With two targets, a switch is as good as a condition.
         assert {each.replace("switch", "branch") for each in found} == {

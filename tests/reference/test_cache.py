@@ -94,7 +94,7 @@ def test_no_variable_of_the_users_reaches_an_answer_unless_the_settings_name_it(
     def expanded(**settings):
         settings["AIRFLOW__OPERATORS__DEFAULT_QUEUE"] = "~/$TZ/$LANG/$LC_ALL/$MINE"
         with worker.Worker(airflow, "serialization.service", settings) as process:
-            return json.dumps(process.call("expect", {"dag_id": "a", "tasks": [{"task_id": "a"}]}))
+            return json.dumps(process.call("expected_for", {"dag_id": "a", "tasks": [{"task_id": "a"}]}))
 
     for name, value in {"TZ": "America/Boise", "LANG": "tr_TR", "LC_ALL": "C", "MINE": "mine"}.items():
         monkeypatch.setenv(name, value)

@@ -13,9 +13,13 @@ from packaging.version import Version
 
 from harness._support import cache
 from harness._support.errors import HarnessError
-from harness.reference.environments import environment, site_packages
-from harness.reference.installer import Installer, Interpreter
+from harness.reference.environments import Environment, site_packages
+from harness.reference.installer import InstalledPython, Installer
 from harness.reference.process import copy_worker
+
+
+def interpreter_with(requirement):
+    return Environment(requirement, (requirement,)).python
 
 
 @pytest.fixture
@@ -51,8 +55,8 @@ def publish(tmp_path, monkeypatch):
 )
 def test_a_damaged_environment_is_installed_again(publish, damage):
     publish("tiny")
-    damage(first := environment(["tiny"]))
-    assert (second := environment(["tiny"])) != first
+    damage(first := interpreter_with("tiny"))
+    assert (second := interpreter_with("tiny")) != first
     assert subprocess.check_output([second, "-c", "import tiny"]) == b"whole\n"
 
 
@@ -62,7 +66,7 @@ def test_without_a_python_that_fits_nothing_is_installed(publish, named, require
     publish("apache_airflow_core", f"Requires-Python: {requires_python}")
     publish("provider", "Requires-Dist: apache-airflow-core")
     with pytest.raises(HarnessError, match="uv python install") as raised:
-        environment([named])
+        interpreter_with(named)
     assert f"needs Python {requires_python}" in raised.value.message
     assert not list(cache.root().glob("built/*/ready"))
 
@@ -74,7 +78,7 @@ def test_an_excluded_python_gives_way_to_another_on_the_machine(publish, monkeyp
     tried, really_try = [], Installer._try
     monkeypatch.setattr(Installer, "_try", lambda *given: tried.append(given[1]) or really_try(*given))
 
-    python = environment(["tiny"])
+    python = interpreter_with("tiny")
 
     code = "import tiny, platform; print(platform.python_version())"
     whole, version = subprocess.check_output([python, "-c", code], text=True).split()
@@ -92,7 +96,7 @@ def test_an_excluded_python_gives_way_to_another_on_the_machine(publish, monkeyp
     ],
 )
 def test_which_python_is_excluded(version, requires_python, expected):
-    assert Interpreter(Path(), Version(version)).meets(SpecifierSet(requires_python)) is expected
+    assert InstalledPython(Path(), Version(version)).meets(SpecifierSet(requires_python)) is expected
 
 
 def test_a_worker_gets_over_bytecode_that_was_cut_short(tmp_path):

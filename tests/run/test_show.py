@@ -30,7 +30,7 @@ def test_the_output_passes_for_each_case_without_settings(reference):
     for case in load_cases(corpus_files()):
         if not case.settings and "dag" in (answer := answer_to_write(case, reference)):
             assert "worker." not in json.dumps(answer), case.id
-            results.append(judge.result("shown", case, reference.expect(case), Written(answer)))
+            results.append(judge.result("shown", case, reference.expected_for(case), Written(answer)))
     assert results
     assert [result for result in results if not isinstance(result, Passed)] == []
 

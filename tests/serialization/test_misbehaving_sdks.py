@@ -14,7 +14,7 @@ from harness.sdks import serializer as program
 from harness.sdks.answers import Crashed, Written
 from harness.sdks.build import BuiltSdk
 from harness.sdks.definition import Serializer
-from harness.sdks.split_calls import Isolator
+from harness.sdks.split_calls import CallSplitter
 from tests.helpers import COMMAND
 from tests.helpers.scripted import IDS, ScriptedSdk, simple
 
@@ -134,7 +134,7 @@ def test_only_the_first_hang_costs_the_whole_default_time_out(sdk, monkeypatch):
     really_run = program.processes.run
     monkeypatch.setattr(program.processes, "run", run)
     called = program.SerializerCommand(Serializer(tuple(sdk.command())), BuiltSdk(sdk.folder, {}))
-    answers = Isolator(called).answers(load_cases([sdk.cases]))
+    answers = CallSplitter(called).answers(load_cases([sdk.cases]))
     kinds = {name: type(answer) for name, answer in answers.items()}
     assert kinds == dict.fromkeys(IDS, Written) | {"two": Crashed, "five": Crashed}
     assert timeouts[0] == program.DEFAULT_TIMEOUT > max(timeouts[1:])

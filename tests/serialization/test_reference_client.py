@@ -67,11 +67,11 @@ def newer(airflow, tmp_path_factory):
 
 def outcome(reference, entry, written):
     case = Case(entry)
-    return Judge(reference).result("sdk", case, reference.expect(case), Written(written)).outcome
+    return Judge(reference).result("sdk", case, reference.expected_for(case), Written(written)).outcome
 
 
 def test_a_gate_is_added_by_the_reference_where_it_can(newer):
-    gate = newer.expect(Case(LOOP)).dag["dag"]["tasks"][-1]["__var"]
+    gate = newer.expected_for(Case(LOOP)).dag["dag"]["tasks"][-1]["__var"]
     assert (gate["task_id"], gate["doc_md"], gate["queue"]) == ("g.done", "by Airflow", "compiled")
 
 
@@ -86,7 +86,10 @@ def test_a_loops_check_may_be_left_only_to_a_reference_that_makes_it(reference, 
     unchecked = edited(correct_answer(reference, chained), 'del step["downstream_task_ids"]')
     case = Case(invalid)
     for each, expected in ((newer, "pass"), (reference, "fail")):
-        assert Judge(each).result("sdk", case, reference.expect(case), Written(unchecked)).outcome == expected
+        assert (
+            Judge(each).result("sdk", case, reference.expected_for(case), Written(unchecked)).outcome
+            == expected
+        )
 
 
 @pytest.mark.parametrize(
@@ -98,7 +101,7 @@ def test_a_loops_check_may_be_left_only_to_a_reference_that_makes_it(reference, 
 )
 def test_a_changed_api_is_the_harnesss_error_and_no_refusal(newer, keys, error):
     with pytest.raises(HarnessError, match=r"does not work with the reference, Airflow 3\.") as caught:
-        newer.expect(Case(simple("case", **keys)))
+        newer.expected_for(Case(simple("case", **keys)))
     assert error in caught.value.output
 
 
@@ -108,19 +111,19 @@ def test_a_loader_that_has_moved_refuses_nothing(airflow, reference, tmp_path):
         with pytest.raises(HarnessError, match="No SDK is at fault"):
             moved.load(correct_answer(reference, simple("case")))
         with pytest.raises(HarnessError, match="No SDK is at fault"):
-            moved.expect(Case(simple("case")))
+            moved.expected_for(Case(simple("case")))
 
 
 @pytest.mark.parametrize("spec", [{"no_such_option": 1}, {"priority_weight": "high"}])
 def test_a_type_error_that_the_case_itself_causes_is_a_refusal(reference, spec):
-    expected = reference.expect(Case(simple("case", tasks=[{"task_id": "a", "spec": spec}])))
+    expected = reference.expected_for(Case(simple("case", tasks=[{"task_id": "a", "spec": spec}])))
     assert isinstance(expected, Invalid)
     assert expected.refusal.startswith("TypeError")
 
 
 def test_the_loader_may_stumble_over_what_an_sdk_wrote(reference):
     written = edited(correct_answer(reference, simple("case")), 'del dag["timetable"]')
-    assert "AttributeError" in reference.load(written).refusal
+    assert "AttributeError" in reference.load(written).rejection
 
 
 def test_a_misspelt_setting_is_named_with_its_place(reference, tmp_path):
@@ -130,7 +133,7 @@ def test_a_misspelt_setting_is_named_with_its_place(reference, tmp_path):
         "    core.parallelism: 3\n    core.default_time_zone: UTC\n"
     )
     with pytest.raises(HarnessError) as caught:
-        reference.expect(*load_cases([file]))
+        reference.expected_for(*load_cases([file]))
     assert str(caught.value).startswith(f"{file}:6: ")
     assert "no setting 'core.default_time_zone'. Did you mean 'core.default_timezone'?" in str(caught.value)
 
@@ -138,6 +141,6 @@ def test_a_misspelt_setting_is_named_with_its_place(reference, tmp_path):
 def test_a_load_is_not_remembered_across_settings(airflow, reference):
     written = correct_answer(reference, simple("case", spec={"schedule": "0 3 * * *"}))
     settings = Case(simple("case", settings={"scheduler.catchup_by_default": True})).settings
-    assert not reference.load(written).refusal
+    assert not reference.load(written).rejection
     with ReferenceClient(airflow, reply_cache(airflow), settings) as catching_up:
-        assert "no start_date" in catching_up.load(written).refusal
+        assert "no start_date" in catching_up.load(written).rejection

@@ -64,7 +64,7 @@ class DagEntry(TypedDict, total=False):
     late_tasks: list[TaskEntry]
 
 
-class Invalid(TypedDict):
+class InvalidMark(TypedDict):
     because: str
     twin: str
 
@@ -74,5 +74,5 @@ class CaseEntry(DagEntry, total=False):
 
     covers: list[str]
     edge: bool
-    invalid: Invalid
+    invalid: InvalidMark
     settings: dict[str, str | float | bool]

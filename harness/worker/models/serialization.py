@@ -6,13 +6,6 @@ from typing import Any, TypedDict
 SerializedDag = dict[str, Any]
 
 
-class ProfileReply(TypedDict):
-    #: The text of Airflow's ``schema.json``.
-    schema: str
-    #: The Dag keys that Airflow fills in from its settings, with the values that it gives them.
-    filled: dict[str, Any]
-
-
 class ValidReply(TypedDict):
     dag: SerializedDag
 
@@ -20,14 +13,14 @@ class ValidReply(TypedDict):
 class InvalidReply(TypedDict):
     refusal: str
     #: What Airflow's loader says of this fault if an SDK lets it through. Empty if it would not notice.
-    loader_refusal: str
+    rejection: str
 
 
 class LoadReply(TypedDict):
     #: The Dag as the Dag processor would store it.
     dag: SerializedDag
     #: Empty if the loader takes it.
-    refusal: str
+    rejection: str
 
 
 class HarnessErrorReply(TypedDict):

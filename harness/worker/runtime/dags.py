@@ -1,7 +1,6 @@
 """The Python Dag of a job: stubs for the SDK's tasks, and the Python probe for the others."""
 
 import json
-import linecache
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -11,6 +10,7 @@ from airflow.sdk import DAG, Asset, TaskGroup, task
 from airflow.sdk.bases.decorator import task_decorator_factory
 
 from .. import Json
+from ..functions import make_handler
 from ..models.runtime import DAG_ID, JobSpec, TaskOptions, TaskSpec
 from . import plugin, probe
 from .job_files import read_job
@@ -79,14 +79,7 @@ def _function(spec: TaskSpec, body: str) -> Callable[..., Any]:
     """A function with the task's signature and this body."""
     defaults = spec["defaults"]
     parameters = [f"{name}=defaults[{name!r}]" if name in defaults else name for name in spec["parameters"]]
-    source = f"def handler({', '.join(parameters)}):\n    {body}\n"
-    file = f"<{source}>"
-    # Airflow reads a stub's source, to see that its body is empty.
-    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-    namespace: Json = {"__name__": __name__, "defaults": defaults, "perform": probe.perform}
-    exec(compile(source, file, "exec"), namespace)
-    handler: Callable[..., Any] = namespace["handler"]
-    return handler
+    return make_handler(parameters, body, defaults=defaults, perform=probe.perform)
 
 
 def _call(decorated: Any, spec: TaskSpec, results: Json) -> Any:

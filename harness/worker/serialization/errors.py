@@ -27,7 +27,7 @@ def raised_here(error: BaseException) -> bool:
 
 
 def is_refusal(error: BaseException, case: DagEntry) -> bool:
-    """Whether an error in building a case is Python's answer to the case, as its author would get it."""
+    """Whether an error in building a case is Python's refusal of it, as its author would get it."""
     while error.__cause__:  # Airflow wraps whatever goes wrong while it serializes or loads.
         error = error.__cause__
     if isinstance(error, AttributeError | ImportError | MemoryError | NameError):

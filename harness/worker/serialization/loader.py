@@ -28,7 +28,7 @@ _SAME_FAULT = {
 
 
 def run_loader(written: SerializedDag) -> str:
-    """Change the Dag in place as the Dag processor would, and return why it refuses the Dag, if it does."""
+    """Change the Dag in place as the Dag processor would, and return why it rejects the Dag, if it does."""
     DagSerialization.fill_config_defaults(written)
     normalize_loops = _normalize_loops()
     try:
@@ -49,7 +49,7 @@ def _normalize_loops() -> Callable[[SerializedDag, Any], None] | None:
     return import_module(module).normalize_loops if find_spec(module) else None
 
 
-def loader_refusal(case: DagEntry, refusal: str) -> str:
+def rejection_of(case: DagEntry, refusal: str) -> str:
     """What the loader says of an invalid case that an SDK writes unchecked. Empty if it would take the Dag.
 
     ``refusal`` is why Python refuses the case.
@@ -60,6 +60,8 @@ def loader_refusal(case: DagEntry, refusal: str) -> str:
         # Unlike `to_dict`, this does not check the schema.
         unchecked = json.loads(json.dumps(DagSerialization.serialize_dag(dag)))
     except Exception:
-        matches = ((re.search(words, refusal), theirs) for words, theirs in _SAME_FAULT.items())
-        return next((match.expand(theirs) for match, theirs in matches if match), "")
+        for pythons_words, loaders_words in _SAME_FAULT.items():
+            if found := re.search(pythons_words, refusal):
+                return found.expand(loaders_words)
+        return ""
     return run_loader({"__version": DagSerialization.SERIALIZER_VERSION, "dag": unchecked})

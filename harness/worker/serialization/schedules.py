@@ -15,7 +15,7 @@ from ..models.serialization import SerializedDag
 SHOWN = 3
 #: Enough daily runs to meet both changes of summer time.
 _SEARCHED = 400
-#: Stands in for a missing start date, so that the answer does not depend on the clock.
+#: Stands in for a missing start date, so that the reply does not depend on the clock.
 _START = pendulum.datetime(2026, 1, 1)
 
 

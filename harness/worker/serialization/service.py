@@ -1,5 +1,6 @@
 """The questions that ``ReferenceClient`` asks of the reference."""
 
+import json
 import traceback
 from collections.abc import Callable
 from functools import wraps
@@ -12,18 +13,12 @@ from airflow.sdk import DAG
 from airflow.serialization import serialized_objects
 from airflow.serialization.serialized_objects import DagSerialization
 
+from .. import Json
 from ..models.cases import DagEntry
-from ..models.serialization import (
-    HarnessErrorReply,
-    InvalidReply,
-    LoadReply,
-    ProfileReply,
-    SerializedDag,
-    ValidReply,
-)
+from ..models.serialization import HarnessErrorReply, InvalidReply, LoadReply, SerializedDag, ValidReply
 from .build import Builder
 from .errors import explain, is_refusal, raised_here
-from .loader import loader_refusal, run_loader
+from .loader import rejection_of, run_loader
 from .schedules import first_runs
 from .serialize import serialize
 
@@ -31,17 +26,17 @@ Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
 # Each `>>` hashes the Dag with all its task ids, which takes minutes for a large one. Equal Dags have equal
-# ids, so this hash changes no answer.
+# ids, so this hash changes no reply.
 DAG.__hash__ = lambda dag: hash(dag.dag_id)
 
 
-def _question(answer: Callable[[Request], Reply]) -> Callable[[Request], Reply | HarnessErrorReply]:
+def _question(function: Callable[[Request], Reply]) -> Callable[[Request], Reply | HarnessErrorReply]:
     """An error that escapes is the harness's own, unless it comes of a bad setting or of no memory."""
 
-    @wraps(answer)
+    @wraps(function)
     def guarded(request: Request) -> Reply | HarnessErrorReply:
         try:
-            return answer(request)
+            return function(request)
         except (AirflowConfigException, MemoryError):
             raise
         except Exception:
@@ -51,12 +46,17 @@ def _question(answer: Callable[[Request], Reply]) -> Callable[[Request], Reply |
 
 
 @_question
-def profile(_: None) -> ProfileReply:
-    """What the harness must know of this Airflow in order to compare without it."""
-    empty: SerializedDag = {"dag": {}}
-    DagSerialization.fill_config_defaults(empty)
-    schema = Path(serialized_objects.__file__).with_name("schema.json").read_text()
-    return {"schema": schema, "filled": empty["dag"]}
+def dag_schema(_: None) -> Json:
+    schema: Json = json.loads(Path(serialized_objects.__file__).with_name("schema.json").read_bytes())
+    return schema
+
+
+@_question
+def config_defaults(_: None) -> Json:
+    """The Dag keys that Airflow fills in from its settings, with the values that it gives them."""
+    dag: Json = {}
+    DagSerialization.fill_config_defaults({"dag": dag})
+    return dag
 
 
 @_question
@@ -68,8 +68,8 @@ def setting_names(_: None) -> list[str]:
 
 
 @_question
-def expect(case: DagEntry) -> ValidReply | InvalidReply:
-    """The Dag that Python writes for a case; or why its constructors, or Airflow's loader, refuse it."""
+def expected_for(case: DagEntry) -> ValidReply | InvalidReply:
+    """The Dag that Python writes for a case; or the error that its author would get instead."""
     try:
         builder = Builder(case)
         builder.build().validate()
@@ -81,13 +81,13 @@ def expect(case: DagEntry) -> ValidReply | InvalidReply:
         refusal = explain(error)
     else:
         return {"dag": written}
-    return {"refusal": refusal, "loader_refusal": loader_refusal(case, refusal)}
+    return {"refusal": refusal, "rejection": rejection_of(case, refusal)}
 
 
 @_question
 def load(written: SerializedDag) -> LoadReply:
-    refusal = run_loader(written)
-    return {"dag": written, "refusal": refusal}
+    rejection = run_loader(written)
+    return {"dag": written, "rejection": rejection}
 
 
 @_question
