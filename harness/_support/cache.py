@@ -112,7 +112,7 @@ def _prune(name: str) -> None:
 class ReplyCache:
     """JSON replies by key. With ``reuse`` off, only what this object stored is found.
 
-    A file holds a checksum and then the reply, so one that was edited, cut short or put under another key
+    A file holds a digest and then the reply, so one that was edited, cut short or put under another key
     counts as absent.
     """
 
@@ -126,18 +126,18 @@ class ReplyCache:
         if not (self._reuse or key in self._stored):
             return None
         try:
-            checksum, _, content = (self._folder / key).read_bytes().partition(b"\n")
+            stored, _, content = (self._folder / key).read_bytes().partition(b"\n")
         except IsADirectoryError:
             _remove(self._folder / key)
             return None
         except OSError:
             return None
-        return json.loads(content) if checksum == self._checksum(key, content) else None
+        return json.loads(content) if stored == self._digest(key, content) else None
 
     def put(self, key: str, reply: object) -> None:
         content = json.dumps(reply, separators=(",", ":")).encode()
-        write_atomically(self._folder / key, self._checksum(key, content) + b"\n" + content, remedy=_REMEDY)
+        write_atomically(self._folder / key, self._digest(key, content) + b"\n" + content, remedy=_REMEDY)
         self._stored.add(key)
 
-    def _checksum(self, key: str, content: bytes) -> bytes:
+    def _digest(self, key: str, content: bytes) -> bytes:
         return hashlib.sha256(f"{self._namespace}/{key}\n".encode() + content).hexdigest().encode()

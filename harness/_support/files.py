@@ -54,6 +54,11 @@ def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:32]
 
 
+def digest_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def digest_folder(
     folder: Path, *, skip: tuple[str, ...] = (), without: Set[Path] = frozenset(), as_copied: bool = False
 ) -> str:
@@ -67,7 +72,6 @@ def digest_folder(
     for parent, folders, names in os.walk(folder, followlinks=as_copied):
         folders[:] = [name for name in set(folders) - skipped if Path(parent, name) not in without]
         for path in filter(Path.is_file, {Path(parent, name) for name in set(names) - skipped} - without):
-            content = hashlib.sha256(path.read_bytes()).hexdigest()
             mark = "*" if as_copied and os.access(path, os.X_OK) else ""
-            contents.append((path.relative_to(folder).as_posix(), content + mark))
+            contents.append((path.relative_to(folder).as_posix(), digest_file(path) + mark))
     return digest(sorted(contents))

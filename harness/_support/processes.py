@@ -107,7 +107,7 @@ def leaving_no_orphans() -> Iterator[None]:
 def _children() -> set[int]:
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-    except ChildProcessError:  # The usual answer. It spares a repeat run the 15 ms that psutil takes.
+    except ChildProcessError:  # As is usual. It spares a repeat run the 15 ms that psutil takes.
         return set()
     import psutil
 

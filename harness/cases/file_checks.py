@@ -39,11 +39,11 @@ class Entry(Struct, frozen=True):
 def checked_entries(documents: Iterable[Document], file_format: FileFormat) -> dict[str, Entry]:
     """The entries of these files, by id. The mistakes of all the files are raised together."""
     entries: dict[str, Entry] = {}
-    refuse_any(mistake for document in documents for mistake in _collect(document, file_format, entries))
+    raise_mistakes(mistake for document in documents for mistake in _collect(document, file_format, entries))
     return entries
 
 
-def refuse_any(mistakes: Iterable[Mistake]) -> None:
+def raise_mistakes(mistakes: Iterable[Mistake]) -> None:
     """Raise the mistakes together, if there are any."""
     error = InvalidFileError(mistakes)
     if error.mistakes:

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness._support.errors import HarnessError, Mistake, suggest
 from harness._support.files import DATA
 from harness._support.formats import Document, read_yaml
-from harness.cases.file_checks import Entry, FileFormat, checked_entries, refuse_any
+from harness.cases.file_checks import Entry, FileFormat, checked_entries, raise_mistakes
 from harness.cases.model import Case
 from harness.cases.upstream import CHECKOUT_CASES, is_upstreams, upstream_cases
 from harness.cases.validate import mistakes
@@ -40,9 +40,9 @@ def yaml_files_below(folder: Path) -> list[Path]:
 
 def corpus_files(checkout: Path | None = None) -> list[Path]:
     """The shipped cases, and those of the checkout."""
-    fixtures = [file for file in yaml_files_below(DATA / "fixtures") if file.parent.name != SCENARIOS]
-    theirs = [checkout / CHECKOUT_CASES] if checkout and (checkout / CHECKOUT_CASES).is_file() else []
-    return [DATA / "test_dags.yaml", *fixtures, *theirs]
+    by_topic = [file for file in yaml_files_below(DATA / "fixtures") if file.parent.name != SCENARIOS]
+    upstreams = [checkout / CHECKOUT_CASES] if checkout and (checkout / CHECKOUT_CASES).is_file() else []
+    return [DATA / "test_dags.yaml", *by_topic, *upstreams]
 
 
 def read_documents(paths: Iterable[Path]) -> list[Document]:
@@ -65,7 +65,7 @@ def cases_in(documents: Iterable[Document], *, taken: Collection[str] = ()) -> l
     cases = [Case(entry.data, entry.document.path) for entry in entries.values()]
     for document in upstreams:
         cases += upstream_cases(document, cases, taken)
-    refuse_any(_twin_mistakes(cases, entries))
+    raise_mistakes(_twin_mistakes(cases, entries))
     return cases
 
 
@@ -80,6 +80,11 @@ def _twin_mistakes(cases: list[Case], entries: dict[str, Entry]) -> Iterator[Mis
 def matches(case_id: str, text: str) -> bool:
     """Whether ``-k TEXT`` selects the case."""
     return text.casefold() in case_id.casefold()
+
+
+def passes_filters(case_id: str, texts: Collection[str]) -> bool:
+    """Whether the case runs under these ``-k`` texts. Without any, every case does."""
+    return not texts or any(matches(case_id, text) for text in texts)
 
 
 def select(cases: Sequence[Case], wanted: Callable[[str], bool]) -> list[Case]:

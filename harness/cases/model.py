@@ -17,7 +17,7 @@ HARNESS_KEYS = frozenset({"covers", "edge", "invalid", "settings"})
 #: The machine's time zone, for a case that asks Airflow to use that. No SDK gets it right by accident.
 SYSTEM_ZONE = "Pacific/Chatham"
 
-#: Environment variables with their values, sorted. Empty under Airflow's default settings.
+#: Variables with their values, sorted. Empty under Airflow's default settings.
 Settings = tuple[tuple[str, str], ...]
 
 
@@ -52,7 +52,7 @@ class Case(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def digest(self) -> str:
-        """A digest of everything that decides its answer."""
+        """A digest of everything that decides its Dag."""
         return digest(self.dag, self.settings)
 
 

@@ -1,6 +1,6 @@
 """Mistakes in a case that its schema cannot see: names that refer to nothing, and keys that clash.
 
-A Dag that Airflow would refuse is no mistake. It is an invalid case, and the reference says so.
+A Dag that Python refuses is no mistake. It is an invalid case, and the reference says so.
 """
 
 import keyword

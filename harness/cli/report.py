@@ -6,17 +6,16 @@ from pathlib import Path
 
 import click
 
-from harness._support.errors import HarnessError, suggest
-from harness._support.files import DATA, write_atomically
+from harness._support.errors import HarnessError
 from harness._support.terminal import echo
 from harness._support.text import abbreviate
 from harness.cli.options import PATH
 from harness.report.output import DEFAULT
 from harness.report.terminal import count_lines, failure_lines, verdict_line
 from harness.results.model import Status
-from harness.results.regressions import ChangedInputs, changes, judged_in_both
-from harness.results.storage import load_report, report_file, save_report
-from harness.results.verdict import EXIT_STATUS, is_judged, status_of
+from harness.results.regressions import compare_reports
+from harness.results.storage import load_report
+from harness.results.verdict import EXIT_STATUS, any_judged
 
 _report_argument = click.argument("path", type=PATH, default=DEFAULT, metavar="[REPORT]")
 
@@ -42,20 +41,9 @@ def command() -> None:
 )
 def merge(paths: Sequence[Path], out: Path) -> None:
     """Join the reports of separate jobs."""
-    from harness.report.output import discard_report, open_folder, write_folder
-    from harness.results.merge import merge_reports
-    from harness.run.last_run import forget_last_run
+    from harness.report.merged_output import merge_into
 
-    is_file = out.suffix == ".json"
-    if not is_file and all(report_file(path).resolve().parent != out.resolve() for path in paths):
-        discard_report(out)
-    report = merge_reports({path: load_report(path) for path in paths})
-    if is_file:
-        save_report(report, out)
-    else:
-        folder = open_folder(None if out == DEFAULT else out)
-        forget_last_run(folder)
-        write_folder(report, folder)
+    report = merge_into(paths, out)
     echo([*count_lines(report), f"Report: {out}"])
 
 
@@ -70,22 +58,13 @@ def compare(old: Path, new: Path, names: Sequence[str]) -> None:
     """
     from harness.report.regressions import change_lines
 
-    before, after = load_report(old), load_report(new)
-    known = {result.sdk for report in (before, after) for result in report.results}
-    if unknown := sorted(set(names) - known):
-        raise HarnessError(f"Neither report has a result of {unknown[0]!r}.", suggest(unknown[0], known))
-    sdks = set(names) or known
-    found = list(changes(before, after, sdks))
-    echo(change_lines(found, ChangedInputs(before, after)))
-    status = status_of(
-        has_failed=any(change.kind.regression for change in found),
-        has_compared=any(sdk in sdks for sdk, _ in judged_in_both(before, after)),
-    )
-    if status is Status.NOTHING_JUDGED:
+    comparison = compare_reports(load_report(old), load_report(new), names)
+    echo(change_lines(comparison))
+    if comparison.status is Status.NOTHING_JUDGED:
         raise HarnessError(
             "No case was judged in both reports.", "Compare two runs of the same SDK and cases."
         )
-    sys.exit(EXIT_STATUS[status])
+    sys.exit(EXIT_STATUS[comparison.status])
 
 
 @command.command()
@@ -98,8 +77,7 @@ def check(path: Path, names: Sequence[str]) -> None:
     """
     report = load_report(path)
     echo([*failure_lines(report), "", *count_lines(report), "", verdict_line(report)])
-    missing = [name for name in names if not is_judged([r for r in report.results if r.sdk == name])]
-    if missing:
+    if missing := [name for name in names if not any_judged(report.results_of(name))]:
         raise HarnessError(
             f"{path}: has no verdict on {abbreviate(missing)}.",
             "Check that each SDK's job ran, and that its report was merged in.",
@@ -118,7 +96,7 @@ def accept(path: Path, known: Path | None) -> None:
     from harness.run.accept_report import accept_report
 
     accepted = accept_report(path, known)
-    echo([*map(str, accepted.changes), *accepted.remaining] or [f"{path}: has no failure to accept."])
+    echo([*map(str, accepted.updates), *accepted.remaining] or [f"{path}: has no failure to accept."])
     sys.exit(1 if accepted.remaining else 0)
 
 
@@ -128,14 +106,9 @@ def accept(path: Path, known: Path | None) -> None:
 @click.option("--catalogue", type=PATH, metavar="FILE", help="The matrix's rows, if not upstream's.")
 def html(path: Path, out: Path | None, catalogue: Path | None) -> None:
     """Write one self-contained page."""
-    from harness.report.html import render_html
+    from harness.report.html import write_page
 
-    source = report_file(path)
-    out = out / "report.html" if out and out.is_dir() else out or source.with_suffix(".html")
-    if out.resolve() == source.resolve():
-        raise HarnessError(f"{out}: is the report itself.", "Give another --out.")
-    write_atomically(out, render_html(load_report(source), catalogue))
-    echo([f"Page: {out}"])
+    echo([f"Page: {write_page(path, out, catalogue)}"])
 
 
 @command.command()
@@ -160,16 +133,8 @@ def markdown(path: Path) -> None:
     help="The repository's root.  [default: $GITHUB_WORKSPACE, else .]",
 )
 def annotations(path: Path, cases: Sequence[Path], checkout: Path, workspace: Path) -> None:
-    """Print GitHub's annotations: one for each cause of failure, on its fixture."""
-    from harness.cases.load import corpus_files
-    from harness.cases.locations import locate_cases
+    """Print GitHub's annotations: one for each cause of failure, on its smallest case."""
     from harness.report import github
-    from harness.sdks.definition import find_sdk, sdk_in_repository
 
-    report = load_report(path)
-    if causes := report.causes:
-        owners = [find_sdk(name) or sdk_in_repository(name) for name in {c.sdk for c in report.cases} if name]
-        own_files = [file for sdk in owners if sdk for file in sdk.case_files]
-        files = cases or [*corpus_files(checkout), DATA / "fixtures", *own_files]
-        places = locate_cases({cause.cases[0] for cause in causes}, files)
-        click.echo("\n".join(github.annotations(causes, places, workspace)))
+    for annotation in github.annotations(load_report(path), cases, checkout, workspace):
+        click.echo(annotation)

@@ -32,7 +32,7 @@ from harness.run.select_sdks import SdkOptions
 )
 @click.option("--failed", is_flag=True, help="Only what failed last, with that run's SDK and options.")
 @click.option("--accept", is_flag=True, help="Update the known differences to match, for you to review.")
-@click.option("--no-cache", is_flag=True, help="Ask Airflow again, even where its answer is cached.")
+@click.option("--no-cache", is_flag=True, help="Ask Airflow again, even where its reply is cached.")
 @click.option("--live", is_flag=True, help="Also run a Dag under a real scheduler and API server.")
 @click.option("--out", type=PATH, metavar="DIR", help=f"Where the report goes.  [default: {DEFAULT}]")
 def command(
@@ -60,11 +60,9 @@ def command(
     airflow = choose_airflow(plan.options.sdk.reference, plan.checkout)
     folder = open_folder(out)
     echo([f"Reference: {airflow}"])
-    needed: dict[str, set[str]] = {}
-    report = execute(plan, airflow, announce=lambda line: echo([line]), note_needed=needed.__setitem__)
-    if retry:
-        report = marked_as_partial(report, retry)
-    save_last_run(last_run_of(plan, report, needed, retry.waiting if retry else {}), folder)
+    finished = execute(plan, airflow, announce=lambda line: echo([line]))
+    report = marked_as_partial(finished.report, retry) if retry else finished.report
+    save_last_run(last_run_of(plan, report, finished.needed, retry.waiting if retry else {}), folder)
     write_folder(report, folder)
     echo([*report_lines(report), f"Report: {folder}"])
     if retry and report.verdict.status is Status.CONFORMS:

@@ -41,12 +41,12 @@ def same(left: Any, right: Any) -> bool:
         return False
     # Python takes True for 1, so look at each pair of values that it has called equal.
     pairs = [(left, right)]
-    for ours, theirs in pairs:
-        if type(ours) is dict:
-            pairs += [(value, theirs[key]) for key, value in ours.items()]
-        elif type(ours) is list:
-            pairs += zip(ours, theirs, strict=True)
-        elif (type(ours) is bool) != (type(theirs) is bool):
+    for one, other in pairs:
+        if type(one) is dict:
+            pairs += [(value, other[key]) for key, value in one.items()]
+        elif type(one) is list:
+            pairs += zip(one, other, strict=True)
+        elif (type(one) is bool) != (type(other) is bool):
             return False
     return True
 
@@ -58,14 +58,14 @@ def mismatches(field: str, left: Json, right: Json) -> Iterator[Mismatch]:
     """
     if same(left, right):
         return
-    for name, ours, theirs in _unequal_parts(field, left, right):
+    for name, one, other in _unequal_parts(field, left, right):
         # DeepDiff takes 0.25 ms for even a small value, so it is not asked where there is only one way to go.
-        while _has_parts(ours, theirs) and len(parts := _unequal_parts(name, ours, theirs)) == 1:
-            [(name, ours, theirs)] = parts
-        if _has_parts(ours, theirs):
-            yield from _mismatches_inside(name, ours, theirs)
+        while _has_parts(one, other) and len(parts := _unequal_parts(name, one, other)) == 1:
+            [(name, one, other)] = parts
+        if _has_parts(one, other):
+            yield from _mismatches_inside(name, one, other)
         else:
-            yield name, ours, theirs
+            yield name, one, other
 
 
 def _unequal_parts(field: str, left: Any, right: Any) -> list[Mismatch]:
@@ -73,7 +73,7 @@ def _unequal_parts(field: str, left: Any, right: Any) -> list[Mismatch]:
     if type(left) is list:
         left, right = dict(enumerate(left)), dict(enumerate(right))
     parts = ((key, left.get(key, ABSENT), right.get(key, ABSENT)) for key in left | right)
-    return [(member(field, key), ours, theirs) for key, ours, theirs in parts if not same(ours, theirs)]
+    return [(member(field, key), one, other) for key, one, other in parts if not same(one, other)]
 
 
 def _has_parts(left: Any, right: Any) -> bool:
@@ -120,8 +120,8 @@ def _mismatches_inside(field: str, left: Any, right: Any) -> list[Mismatch]:
         return [(field, left, right)]
     found = []
     for level in chain.from_iterable(tree.values()):
-        ours, theirs = (ABSENT if value is notpresent else value for value in (level.t1, level.t2))
-        found.append((reduce(member, level.path(output_format="list"), field), ours, theirs))
+        one, other = (ABSENT if value is notpresent else value for value in (level.t1, level.t2))
+        found.append((reduce(member, level.path(output_format="list"), field), one, other))
     return sorted(found, key=itemgetter(0))
 
 

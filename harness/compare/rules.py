@@ -67,8 +67,8 @@ class DagPair(Struct, frozen=True):
 
     def matched_tasks(self) -> Iterator[tuple[Json, Json]]:
         """Each task that both sides have: the expected one, then the actual one."""
-        theirs = self.actual.tasks
-        return ((task, theirs[name]) for name, task in self.expected.tasks.items() if name in theirs)
+        actual = self.actual.tasks
+        return ((task, actual[name]) for name, task in self.expected.tasks.items() if name in actual)
 
 
 _Apply = Callable[[DagPair], None]
@@ -118,16 +118,16 @@ def _client_defaults(pair: DagPair) -> None:
     Airflow read the stored tasks alone, so a task's own value must be on the task."""
     if not (keys := list(pair.expected.client_defaults)):
         return
-    ours, theirs = (side.take_client_defaults(keys) for side in pair.sides)
-    if (owner := ours.get("owner")) and _owners(pair.expected, owner) != _owners(pair.actual, owner):
-        del ours["owner"]
-        theirs.pop("owner", None)
+    pythons, sdks = (side.take_client_defaults(keys) for side in pair.sides)
+    if (owner := pythons.get("owner")) and _owners(pair.expected, owner) != _owners(pair.actual, owner):
+        del pythons["owner"]
+        sdks.pop("owner", None)
     for expected, actual in pair.matched_tasks():
         # Python repeats a duration from its own defaults on each task. Any other value is the task's own.
-        own = [key for key in theirs if key in expected and not same(expected[key], ours.get(key))]
-        moved = [key for key in own if same(theirs[key], expected[key])]
-        _apply_defaults(actual, {key: theirs[key] for key in theirs if key not in moved})
-        _apply_defaults(expected, ours)
+        own = [key for key in sdks if key in expected and not same(expected[key], pythons.get(key))]
+        moved = [key for key in own if same(sdks[key], expected[key])]
+        _apply_defaults(actual, {key: sdks[key] for key in sdks if key not in moved})
+        _apply_defaults(expected, pythons)
 
 
 def _owners(side: IndexedDag, default: str) -> set[str]:

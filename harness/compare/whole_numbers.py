@@ -21,12 +21,12 @@ _MEANING = "A task is given a float in place of a whole number."
 def turned_into_floats(expected: IndexedDag, actual: IndexedDag) -> Iterator[Difference]:
     """Each place where ``expected`` has a whole number, and ``actual`` the float of the same value."""
     yield from _in_part("dag", "", expected.dag, actual.dag)
-    for kind, ours, theirs in (
+    for kind, left, right in (
         ("task", expected.tasks, actual.tasks),
         ("group", expected.groups, actual.groups),
     ):
-        for name, fields in ours.items():
-            yield from _in_part(kind, name, fields, theirs.get(name, {}))
+        for name, fields in left.items():
+            yield from _in_part(kind, name, fields, right.get(name, {}))
 
 
 def _in_part(kind: str, name: str, expected: Json, actual: Json) -> Iterator[Difference]:

@@ -40,4 +40,4 @@ class Batches:
 
     def _run(self, plan: Plan) -> Report:
         with chdir(self._start):
-            return execute(plan, choose_airflow(plan.options.sdk.reference, plan.checkout))
+            return execute(plan, choose_airflow(plan.options.sdk.reference, plan.checkout)).report

@@ -12,11 +12,7 @@ from harness._support.terminal import plain, quote
 from harness._support.text import escape_control
 from harness.pytest_plugin.batches import Batches
 from harness.report.differences import explanation
-from harness.results.model import (
-    Outcome,
-    Result,
-    output_of,
-)
+from harness.results.model import Outcome, Result, output_of
 from harness.run.plan import Plan
 
 NAME = "conformance"

@@ -105,7 +105,7 @@ class Worker:
 
 
 def worker_variables(airflow: Airflow, home: Path, service: str = "runtime") -> dict[str, str]:
-    """The environment in which ``airflow.python`` imports that Airflow, and none of the user's settings."""
+    """The variables under which ``airflow.python`` imports that Airflow, with none of the user's settings."""
     variables = for_service(service, home)
     if airflow.python_path:
         variables["PYTHONPATH"] = str(airflow.python_path)

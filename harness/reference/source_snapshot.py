@@ -40,7 +40,7 @@ def take_snapshot(tree: SourceTree, environment: Environment) -> Snapshot:
 
 
 def is_web_project(names: Collection[str]) -> bool:
-    """Whether a folder with these entries is the source of a web page, and so no part of any answer."""
+    """Whether a folder with these entries is the source of a web page, and so no part of any reply."""
     return _WEB_MARKER in names and not any(name.endswith(".py") for name in names)
 
 

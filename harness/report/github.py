@@ -5,15 +5,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from harness._support.files import DATA
 from harness._support.terminal import Line, plain
 from harness._support.text import abbreviate, escape_control, pluralize, shorten
-from harness.cases.locations import Location
+from harness.cases.load import corpus_files
+from harness.cases.locations import locate_cases
 from harness.matrix.claims import claim_lines
 from harness.matrix.markup import markdown_table
 from harness.report.differences import cause_lines
 from harness.report.terminal import failure_lines, verdict_line
-from harness.results.model import Cause, Outcome, Report, Result, SdkInfo, Status
-from harness.results.verdict import verdict_on
+from harness.results.model import Outcome, Report, Result, SdkInfo, Status
+from harness.results.verdict import status_of_sdk
+from harness.sdks.definition import find_sdk, sdk_in_repository
 
 #: GitHub shows ten errors of a step, and drops a summary of more than 1 MiB. This many characters fit.
 MAX_ANNOTATIONS = 10
@@ -43,13 +46,13 @@ def _heading(report: Report) -> str:
 
 
 def _row(sdk: SdkInfo, report: Report) -> list[str]:
-    results = [result for result in report.results if result.sdk == sdk.id]
+    results = report.results_of(sdk.id)
     outcomes = Counter(result.outcome for result in results)
     return [_code(sdk.id), _status(sdk, results), *(str(outcomes[outcome] or "") for outcome in Outcome)]
 
 
 def _status(sdk: SdkInfo, results: Sequence[Result]) -> str:
-    return f"not run: {_code(sdk.not_run)}" if sdk.not_run else _MARKS[verdict_on(sdk, results).status]
+    return f"not run: {_code(sdk.not_run)}" if sdk.not_run else _MARKS[status_of_sdk(sdk, results)]
 
 
 def _code(text: str) -> str:
@@ -70,9 +73,16 @@ def _fenced(lines: Iterable[Line]) -> str:
     return f"{fence}text\n{text}\n{fence}" if text else ""
 
 
-def annotations(causes: Sequence[Cause], places: Mapping[str, Location], workspace: Path) -> Iterator[str]:
-    """A workflow command for each cause, on the line of its smallest case. The commonest come first."""
-    causes = sorted(causes, key=lambda cause: -len(cause.cases))
+def annotations(report: Report, paths: Sequence[Path], checkout: Path, workspace: Path) -> Iterator[str]:
+    """A workflow command for each cause, on the line of its smallest case. The commonest come first.
+
+    ``paths`` are the run's ``--cases``, if it had any. ``workspace`` is the root of the repository.
+    """
+    if not report.causes:
+        return
+    smallest = {cause.cases[0] for cause in report.causes}
+    places = locate_cases(smallest, paths or _case_files(report, checkout))
+    causes = sorted(report.causes, key=lambda cause: -len(cause.cases))
     for cause in causes[:MAX_ANNOTATIONS]:
         properties = {"title": shorten(f"{cause.sdk}: {cause.title}")}
         lines = [plain(cause_lines(cause)).strip()]
@@ -85,6 +95,15 @@ def annotations(causes: Sequence[Cause], places: Mapping[str, Location], workspa
     if rest := [f"{cause.sdk}: {cause.title}" for cause in causes[MAX_ANNOTATIONS:]]:
         title = f"{pluralize(len(rest), 'more cause')} of failure"
         yield _command("notice", abbreviate(rest, 20), {"title": title})
+
+
+def _case_files(report: Report, checkout: Path) -> list[Path]:
+    """Those of the corpus, and of each SDK that has cases of its own in the report."""
+    files = corpus_files(checkout)
+    for sdk_id in {case.sdk for case in report.cases if case.sdk}:
+        if sdk := find_sdk(sdk_id) or sdk_in_repository(sdk_id):
+            files += sdk.case_files
+    return [*files, DATA / "fixtures"]  # With the scenarios.
 
 
 def _command(level: str, message: str, properties: Mapping[str, str]) -> str:

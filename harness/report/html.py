@@ -5,7 +5,7 @@ builds only those that are looked at.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,13 +13,16 @@ import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from harness._support.errors import HarnessError
+from harness._support.files import write_atomically
 from harness._support.text import escape_control, pluralize
 from harness.matrix.build import Column, Matrix, join
 from harness.matrix.catalogue import catalogues_for
 from harness.matrix.notes import basis, notes_on, score
 from harness.report.page_data import page_data
-from harness.results.model import Outcome, Report, Result, Status, unconfirmed_results
-from harness.results.verdict import verdict_on
+from harness.results.model import Outcome, Report, Status, unconfirmed_results
+from harness.results.storage import load_report, report_file
+from harness.results.verdict import status_of_sdk
 
 _PAGE = Path(__file__).with_name("page")
 _STYLES = ("base", "causes", "matrix", "results", "picture")
@@ -34,6 +37,18 @@ class _SdkSummary(msgspec.Struct, frozen=True):
     status: Status | None
     #: How many cases had each outcome, of those that occur.
     counts: dict[Outcome, int]
+
+
+def write_page(path: Path, out: Path | None, catalogue: Path | None) -> Path:
+    """Write the page of a saved report, and return its path. ``out`` may be a file or a folder."""
+    source = report_file(path)
+    page = out or source.with_suffix(".html")
+    if out and out.is_dir():
+        page = out / "report.html"
+    if page.resolve() == source.resolve():
+        raise HarnessError(f"{page}: is the report itself.", "Give another --out.")
+    write_atomically(page, render_html(load_report(source), catalogue))
+    return page
 
 
 def render_html(report: Report, catalogue: Path | None = None) -> str:
@@ -62,13 +77,10 @@ def render_html(report: Report, catalogue: Path | None = None) -> str:
 
 
 def _summaries(matrix: Matrix) -> Iterator[_SdkSummary]:
-    results: dict[str, list[Result]] = defaultdict(list)
-    for result in matrix.report.results:
-        results[result.sdk].append(result)
     for column in matrix.columns:
-        own = results[column.sdk.id]
+        own = matrix.report.results_of(column.sdk.id)
         counts = Counter(result.outcome for result in own)
-        status = verdict_on(column.sdk, own).status if own or column.sdk.manifest_problems else None
+        status = status_of_sdk(column.sdk, own) if own or column.sdk.manifest_problems else None
         yield _SdkSummary(column, status, {each: counts[each] for each in Outcome if counts[each]})
 
 

@@ -14,7 +14,7 @@ _TAGS = {Outcome.FAIL: "failure", Outcome.ERROR: "error", Outcome.UNSUPPORTED: "
 def render_junit(report: Report) -> bytes:
     root = Element("testsuites", name="sdk-conformance")
     for sdk in report.sdks:
-        results = [result for result in report.results if result.sdk == sdk.id]
+        results = report.results_of(sdk.id)
         outcomes = Counter(result.outcome for result in results)
         suite = SubElement(
             root,

@@ -13,15 +13,12 @@ from harness._support.errors import HarnessError
 from harness._support.files import digest, write_atomically
 from harness.compare.difference import ABSENT
 from harness.report.junit import render_junit
-from harness.results.model import (
-    Errored,
-    Failed,
-    Report,
-    Suite,
-)
+from harness.results.model import Errored, Failed, Report, Suite
 from harness.results.storage import save_report
 
 DEFAULT = Path("reports/latest")
+#: It outlasts the report beside it: see ``run.last_run``.
+LAST_RUN = "last-run.json"
 _OF_THE_REPORT = ("report.json", "junit.xml", "report.html")
 _OF_A_FAILURE = ("input.yaml", "expected.json", "actual.json", "messages.jsonl", "output.txt")
 
@@ -81,6 +78,7 @@ def writing_to(folder: Path) -> Iterator[None]:
 
 
 def write_folder(report: Report, folder: Path) -> None:
+    """``report.json`` comes last, so a folder that has it is whole."""
     for result in report.results:
         if isinstance(result, Failed | Errored):
             _write_failure(result, folder / "failures" / file_name(result.sdk) / file_name(result.case))

@@ -95,8 +95,8 @@ def _result(result: Result, causes: Mapping[int, Cause]) -> Json:
         parts["changes"] = _differences(result.changes) if isinstance(result, Failed) else None
         parts["rerun"] = rerun_of(result, list(causes.values()))
         if result.artifacts:
-            parts["fixture"] = _cut(result.artifacts.input)
-            parts["is_fixture_cut"] = len(result.artifacts.input) > MAX_CHARACTERS
+            parts["input"] = _cut(result.artifacts.input)
+            parts["is_input_cut"] = len(result.artifacts.input) > MAX_CHARACTERS
             parts["picture"] = None if isinstance(result, Errored) else picture_of(result.artifacts)
     names = {"sdk": result.sdk, "case": result.case, "outcome": result.outcome}
     return names | _without_empty(parts)

@@ -7,16 +7,17 @@ from harness._support.terminal import Line, Styled, table
 from harness._support.text import abbreviate, pluralize, shorten
 from harness.report.differences import describe
 from harness.results.model import Result, differences_of, reason_of
-from harness.results.regressions import ChangedInputs, ChangeKind, ResultChange, new_differences
+from harness.results.regressions import ChangedInputs, ChangeKind, Comparison, ResultChange, new_differences
 
 
-def change_lines(changes: Sequence[ResultChange], inputs: ChangedInputs) -> Iterator[Line]:
+def change_lines(comparison: Comparison) -> Iterator[Line]:
     """A line for each change, under its kind; then the totals."""
+    changes = comparison.changes
     for kind in ChangeKind:
         if group := [change for change in changes if change.kind is kind]:
             colour = "red" if kind.regression else "green" if kind is ChangeKind.FIXED else None
             yield Styled(f"{kind.value} ({len(group):,})", colour, bold=True)
-            yield from _rows(group, inputs)
+            yield from _rows(group, comparison.inputs)
             yield ""
     regressions = sum(change.kind.regression for change in changes)
     kinds = Counter(change.kind for change in changes)

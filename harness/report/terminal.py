@@ -76,7 +76,7 @@ def count_lines(report: Report) -> Iterator[Line]:
     """For each SDK, how many cases had each outcome. Not a table, since importing rich takes 40 ms."""
     width = max((len(shorten(sdk.id)) for sdk in report.sdks), default=0)
     for sdk in sorted(report.sdks, key=lambda sdk: bool(sdk.not_run)):
-        outcomes = Counter(result.outcome for result in report.results if result.sdk == sdk.id)
+        outcomes = Counter(result.outcome for result in report.results_of(sdk.id))
         counts: list[str | Styled] = []
         for outcome, colour in _OUTCOME_COLOURS.items():
             if outcomes[outcome]:

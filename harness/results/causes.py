@@ -17,7 +17,6 @@ from harness.results.model import (
     Owner,
     Report,
     Result,
-    Unsupported,
 )
 from harness.results.symptoms import IN_ANY_FIELD, Change, Symptom, general_field, gist, scale_of, symptom_of
 
@@ -32,7 +31,7 @@ def causes_of(report: Report) -> tuple[Cause, ...]:
     """For each SDK in turn, those with the most cases first. They have no rerun command yet."""
     judged: dict[str, list[Result]] = defaultdict(list)
     for result in report.results:
-        if not isinstance(result, Unsupported):
+        if result.outcome.is_judged:
             judged[result.sdk].append(result)
     return tuple(cause for results in judged.values() for cause in _causes_in(results))
 

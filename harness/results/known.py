@@ -114,6 +114,7 @@ class StaleEntry(Struct, frozen=True):
 
 
 def read_known(path: Path) -> list[KnownDifference]:
+    """The entries of a file of known differences."""
     document = read_yaml(path, "known-differences", any_integer=True)
     items = (document.data or {}).get(KEY) or []
     if mistakes := [
@@ -128,17 +129,18 @@ def read_known(path: Path) -> list[KnownDifference]:
 
 
 def known_refusals(entries: Sequence[KnownDifference], case_ids: Collection[str]) -> set[str]:
+    """Those of these cases that the SDK is known to refuse."""
     refusals = EntriesByCase(entry for entry in entries if (entry.field, entry.value) == (WHOLE_DAG, REFUSED))
     return set(filter(refusals.naming, case_ids))
 
 
 def apply_known(
-    sdk: str, results: Sequence[Result], entries: Sequence[KnownDifference], coverage: RunScope
+    sdk: str, results: Sequence[Result], entries: Sequence[KnownDifference], scope: RunScope
 ) -> list[Result]:
     """One SDK's results, with what the entries excuse marked, and failures where they excuse nothing."""
     by_case = {result.case: result for result in mark_known(results, entries)}
     artifacts = {result.case: result.artifacts for result in results if isinstance(result, Failed)}
-    for stale in stale_entries(results, entries, coverage):
+    for stale in stale_entries(results, entries, scope):
         case = stale.case
         problem = "is no longer needed" if case in by_case else _NO_SUCH_CASE
         pattern = f" for {stale.name}" if stale.name != case else ""
@@ -230,19 +232,18 @@ def is_excusable(result: Result) -> TypeGuard[Failed]:
 
 
 def stale_entries(
-    results: Sequence[Result], entries: Sequence[KnownDifference], coverage: RunScope
+    results: Sequence[Result], entries: Sequence[KnownDifference], scope: RunScope
 ) -> Iterator[StaleEntry]:
-    judged = {
-        each.case: _DifferenceIndex(each) for each in results if each.outcome is not Outcome.UNSUPPORTED
-    }
+    """Each name in an entry's ``cases`` that these results show to be of no use."""
+    judged = {each.case: _DifferenceIndex(each) for each in results if each.outcome.is_judged}
     for entry in entries:
         for name in entry.cases:
             if name == GENERATED_DAGS:
                 continue
-            named = _named(name, judged) if coverage.complete or not _is_pattern(name) else []
+            named = _named(name, judged) if scope.complete or not _is_pattern(name) else []
             if named and all(judged[case].is_stale(entry) for case in named):
                 yield StaleEntry(entry, name, named[0])
-            elif not named and coverage.corpus is not None and not _named(name, coverage.corpus):
+            elif not named and scope.corpus is not None and not _named(name, scope.corpus):
                 yield StaleEntry(entry, name, name)
 
 

@@ -37,7 +37,9 @@ from harness.results.model import Failed, Known, Result, Suite
 _LONGEST_INLINE_LIST = 70
 
 
-class Changes(Struct, frozen=True):
+class FileUpdate(Struct, frozen=True):
+    """What ``accept`` did to a file."""
+
     path: Path
     added: int
     removed: int
@@ -46,11 +48,11 @@ class Changes(Struct, frozen=True):
         return f"{self.path}: {pluralize(self.added, 'difference')} added, {self.removed} removed. Review it."
 
 
-def accept(path: Path, results: Sequence[Result], coverage: RunScope) -> Changes:
+def accept(path: Path, results: Sequence[Result], scope: RunScope) -> FileUpdate:
     """Add an entry for each difference that has none, and drop the cases that need theirs no more."""
     entries = read_known(path) if path.exists() else []
     places = places_by_case(results)
-    stale = list(stale_entries(results, entries, coverage))
+    stale = list(stale_entries(results, entries, scope))
     dropped = {(each.entry, each.name) for each in stale}
     updated = [
         with_fewer_cases(entry, [name for name in entry.cases if (entry, name) not in dropped], places)
@@ -63,7 +65,7 @@ def accept(path: Path, results: Sequence[Result], coverage: RunScope) -> Changes
         after = joined(updated, additions, places)
         kept, new = after[: len(entries)], after[len(entries) :]
         _save(path, entries, [*kept, *_in_order_of_causes(new, failures, len(results))])
-    return Changes(path, len(additions), len(stale))
+    return FileUpdate(path, len(additions), len(stale))
 
 
 def _unexcused(result: Result) -> Result:

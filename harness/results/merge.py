@@ -9,14 +9,7 @@ from msgspec.structs import replace
 
 from harness._support.errors import HarnessError
 from harness._support.text import abbreviate
-from harness.results.model import (
-    Cause,
-    ReferenceInfo,
-    Report,
-    Result,
-    SdkInfo,
-    differences_of,
-)
+from harness.results.model import Cause, ReferenceInfo, Report, Result, SdkInfo, differences_of
 from harness.results.verdict import with_verdict
 
 _SAME_REVISION = "Make all the reports from the same revision, with the same --cases, --reference and --live."
@@ -89,7 +82,7 @@ def _sdks(reports: Mapping[Path, Report]) -> list[SdkInfo]:
             # The job of the other suite must not hide that an unconfirmed probe did not work.
             probe_outputs[sdk.id] = max(probe_outputs[sdk.id], sdk.not_run_output)
             if not sdk.not_run:
-                cases = frozenset(result.case for result in report.results if result.sdk == sdk.id)
+                cases = frozenset(result.case for result in report.results_of(sdk.id))
                 runs[sdk.id].append(_Run(path, sdk, cases))
     for sdk_id, of_sdk in runs.items():
         widest = max(of_sdk, key=lambda run: len(run.cases))

@@ -36,6 +36,11 @@ class Outcome(StrEnum):
     def fails(self) -> bool:
         return self in (Outcome.FAIL, Outcome.ERROR)
 
+    @property
+    def is_judged(self) -> bool:
+        """Whether it says anything about the SDK."""
+        return self is not Outcome.UNSUPPORTED
+
 
 class _Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
@@ -85,7 +90,7 @@ class Known(_Result, frozen=True, kw_only=True, tag="known"):
 
 
 class Failed(_Result, frozen=True, kw_only=True, tag="fail"):
-    """The SDK gave a wrong answer."""
+    """The SDK does not do what Airflow does."""
 
     outcome = Outcome.FAIL
 
@@ -103,7 +108,7 @@ class Failed(_Result, frozen=True, kw_only=True, tag="fail"):
 
 
 class Errored(_Result, frozen=True, kw_only=True, tag="error"):
-    """The SDK gave no answer: it did not build, or it crashed or hung."""
+    """The SDK did not build, or it crashed or hung."""
 
     outcome = Outcome.ERROR
 
@@ -133,7 +138,7 @@ def differences_of(result: Result) -> tuple[Difference, ...]:
 
 
 def was_compared(result: Result) -> bool:
-    """Whether the SDK gave an answer that Airflow takes, and that was compared with Python's."""
+    """Whether Airflow took what the SDK made, and that was compared with Python's."""
     if isinstance(result, Passed):
         return not result.refusal
     return isinstance(result, Known | Failed) and not (
@@ -198,7 +203,7 @@ class SdkInfo(_Record, frozen=True):
 
 
 class ReferenceInfo(_Record, frozen=True):
-    """The Airflow that supplied the expected answers."""
+    """The Airflow that said what is right."""
 
     version: str
     #: A digest of the source, if it is a checkout rather than a release.
@@ -266,9 +271,12 @@ class Report(_Record, frozen=True):
     verdict: Verdict = UNDECIDED
     causes: tuple[Cause, ...] = ()
 
+    def results_of(self, sdk_id: str) -> list[Result]:
+        return [result for result in self.results if result.sdk == sdk_id]
+
 
 def unconfirmed_results(report: Report, sdk: SdkInfo) -> list[Result]:
     """The results of an SDK that came through an unconfirmed probe."""
     if not sdk.has_unconfirmed_probe:
         return []
-    return [result for result in report.results if result.sdk == sdk.id and result.suite is Suite.RUNTIME]
+    return [result for result in report.results_of(sdk.id) if result.suite is Suite.RUNTIME]

@@ -1,12 +1,14 @@
 """What became of each result between two reports."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from enum import Enum
 
 from msgspec import Struct
 
+from harness._support.errors import HarnessError, suggest
 from harness.compare.difference import Difference
-from harness.results.model import WHOLE_DAG, Outcome, Report, Result, differences_of
+from harness.results.model import WHOLE_DAG, Outcome, Report, Result, Status, differences_of
+from harness.results.verdict import status_of
 
 
 class ChangeKind(Enum):
@@ -33,24 +35,35 @@ class ResultChange(Struct, frozen=True):
     new: Result | None
 
 
-def changes(old: Report, new: Report, sdks: Collection[str]) -> Iterator[ResultChange]:
-    """Each result of these SDKs that is not what it was."""
-    before = {(result.sdk, result.case): result for result in old.results if result.sdk in sdks}
-    after = {(result.sdk, result.case): result for result in new.results if result.sdk in sdks}
+class Comparison(Struct, frozen=True):
+    changes: list[ResultChange]
+    inputs: ChangedInputs
+    #: It *differs* if any change is a regression.
+    status: Status
+
+
+def compare_reports(old: Report, new: Report, sdks: Collection[str] = ()) -> Comparison:
+    """Each result that is not what it was: of these SDKs, or else of all."""
+    present = {result.sdk for report in (old, new) for result in report.results}
+    if unknown := sorted(set(sdks) - present):
+        raise HarnessError(f"Neither report has a result of {unknown[0]!r}.", suggest(unknown[0], present))
+    before, after = (_by_sdk_and_case(report, sdks or present) for report in (old, new))
     cases = {info.id for info in new.cases}
+    changes = []
     for sdk, case in before | after:
         was, now = before.get((sdk, case)), after.get((sdk, case))
         if kind := _kind(was, now, is_case=case in cases):
-            yield ResultChange(kind, sdk, case, was, now)
-
-
-def judged_in_both(old: Report, new: Report) -> set[tuple[str, str]]:
-    """Each SDK and case that neither report left unjudged."""
-    before, after = (
-        {(each.sdk, each.case) for each in report.results if each.outcome is not Outcome.UNSUPPORTED}
-        for report in (old, new)
+            changes.append(ResultChange(kind, sdk, case, was, now))
+    in_both = before.keys() & after.keys()
+    status = status_of(
+        has_failed=any(change.kind.regression for change in changes),
+        has_compared=any(before[key].outcome.is_judged and after[key].outcome.is_judged for key in in_both),
     )
-    return before & after
+    return Comparison(changes, ChangedInputs(old, new), status)
+
+
+def _by_sdk_and_case(report: Report, sdks: Collection[str]) -> dict[tuple[str, str], Result]:
+    return {(result.sdk, result.case): result for result in report.results if result.sdk in sdks}
 
 
 def new_differences(old: Result | None, new: Result) -> list[Difference]:
@@ -62,20 +75,16 @@ def new_differences(old: Result | None, new: Result) -> list[Difference]:
 def _kind(old: Result | None, new: Result | None, *, is_case: bool) -> ChangeKind | None:
     """None if nothing has changed. ``is_case`` says whether the new report lists the case."""
     if new is None:
-        was_judged = old is not None and old.outcome is not Outcome.UNSUPPORTED
+        was_judged = old is not None and old.outcome.is_judged
         return ChangeKind.LOST if was_judged and is_case else ChangeKind.REMOVED
     if old is None:
         # A failure that belongs to no case, such as Dags that nobody asked for, is no new test.
         return ChangeKind.BROKE if new.outcome.fails and not is_case else ChangeKind.ADDED
-    if Outcome.UNSUPPORTED in (old.outcome, new.outcome):
-        return _across_support(old.outcome, new.outcome)
+    if not new.outcome.is_judged:
+        return ChangeKind.LOST if old.outcome.is_judged else None
+    if not old.outcome.is_judged:
+        return ChangeKind.BROKE if new.outcome.fails else ChangeKind.ADDED
     return _between_judged(old, new)
-
-
-def _across_support(old: Outcome, new: Outcome) -> ChangeKind | None:
-    if new is Outcome.UNSUPPORTED:
-        return None if old is new else ChangeKind.LOST
-    return ChangeKind.BROKE if new.fails else ChangeKind.ADDED
 
 
 def _between_judged(old: Result, new: Result) -> ChangeKind | None:

@@ -1,22 +1,11 @@
 """The one verdict of a report, from which every exit status, summary and page is read."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from harness._support.text import abbreviate, pluralize
-from harness.results.model import (
-    Report,
-    Result,
-    SdkInfo,
-    Status,
-    Suite,
-    Unsupported,
-    Verdict,
-    reason_of,
-    was_compared,
-)
+from harness.results.model import Report, Result, SdkInfo, Status, Suite, Verdict, reason_of, was_compared
 
 EXIT_STATUS = {Status.CONFORMS: 0, Status.DIFFERS: 1, Status.NOTHING_JUDGED: 2}
 
@@ -38,47 +27,42 @@ def with_verdict(report: Report) -> Report:
 
 
 def _decide(report: Report) -> Verdict:
-    """An SDK that nobody asked for by name may go unjudged, as long as another one is judged."""
-    judged = sum(not isinstance(result, Unsupported) for result in report.results)
-    if failures := sum(result.outcome.fails for result in report.results):
-        return Verdict(Status.DIFFERS, f"{failures:,} of {pluralize(judged, 'result')} failed")
-    by_sdk: dict[str, list[Result]] = defaultdict(list)
-    for result in report.results:
-        by_sdk[result.sdk].append(result)
-    verdicts = [
-        verdict_on(sdk, by_sdk[sdk.id])
-        for sdk in report.sdks
-        if sdk.required
-        or (not sdk.not_run and (sdk.manifest_problems or is_judged(by_sdk[sdk.id]) or not judged))
-    ]
-    for status in (Status.DIFFERS, Status.NOTHING_JUDGED):
-        if summaries := [verdict.summary for verdict in verdicts if verdict.status is status]:
-            return Verdict(status, summaries[0])
+    judged = sum(result.outcome.is_judged for result in report.results)
+
+    def counts(sdk: SdkInfo) -> bool:
+        """An SDK that nobody asked for by name may go unjudged, as long as another one is judged."""
+        if sdk.required or sdk.not_run:
+            return sdk.required
+        return bool(sdk.manifest_problems) or any_judged(report.results_of(sdk.id)) or not judged
+
+    counted = list(filter(counts, report.sdks))
+    failures = [f"The capabilities.yaml of {sdk.id} is wrong" for sdk in counted if sdk.manifest_problems]
+    if failed := sum(result.outcome.fails for result in report.results):
+        failures.insert(0, f"{failed:,} of {pluralize(judged, 'result')} failed")
+    unproven = [why for sdk in counted if (why := _why_unproven(sdk, report.results_of(sdk.id)))]
     if not judged:
-        return Verdict(Status.NOTHING_JUDGED, "No case was judged")
-    return Verdict(Status.CONFORMS, f"{judged:,} judged, none failed")
+        unproven.append("No case was judged")
+    summaries = [*failures, *unproven, f"{judged:,} judged, none failed"]
+    return Verdict(status_of(has_failed=bool(failures), has_compared=not unproven), summaries[0])
 
 
-def verdict_on(sdk: SdkInfo, results: Sequence[Result]) -> Verdict:
-    """The verdict on one SDK, given its results."""
-    if any(result.outcome.fails for result in results):
-        return Verdict(Status.DIFFERS, f"A case fails for {sdk.id}")
-    if sdk.manifest_problems:
-        return Verdict(Status.DIFFERS, f"The capabilities.yaml of {sdk.id} is wrong")
-    if not is_judged(results):
+def status_of_sdk(sdk: SdkInfo, results: Sequence[Result]) -> Status:
+    """How the run went for one SDK, given its results."""
+    has_failed = any(result.outcome.fails for result in results) or bool(sdk.manifest_problems)
+    return status_of(has_failed=has_failed, has_compared=not _why_unproven(sdk, results))
+
+
+def _why_unproven(sdk: SdkInfo, results: Sequence[Result]) -> str:
+    """Why these results of an SDK are no success even if none fails. Empty if they would be one."""
+    if not any_judged(results):
         reasons = abbreviate(list(dict.fromkeys(map(reason_of, results)))) if results else "it did not run"
-        return Verdict(Status.NOTHING_JUDGED, f"No case was judged for {sdk.id}: {reasons}")
-    if _compared_no_dag(results):
-        return Verdict(Status.NOTHING_JUDGED, f"No Dag of {sdk.id} was compared with Python's")
-    return Verdict(Status.CONFORMS, f"No case fails for {sdk.id}")
-
-
-def is_judged(results: Sequence[Result]) -> bool:
-    """Whether these results of an SDK say anything about it."""
-    return any(not isinstance(result, Unsupported) for result in results)
-
-
-def _compared_no_dag(results: Sequence[Result]) -> bool:
-    """Known differences can excuse an SDK that refuses every Dag, but that is no success."""
+        return f"No case was judged for {sdk.id}: {reasons}"
+    # Known differences can excuse an SDK that refuses every Dag.
     of_dags = [result for result in results if result.suite is Suite.SERIALIZATION]
-    return is_judged(of_dags) and not any(map(was_compared, of_dags))
+    if any_judged(of_dags) and not any(map(was_compared, of_dags)):
+        return f"No Dag of {sdk.id} was compared with Python's"
+    return ""
+
+
+def any_judged(results: Sequence[Result]) -> bool:
+    return any(result.outcome.is_judged for result in results)

@@ -8,8 +8,8 @@ from msgspec import Struct
 from harness._support.errors import HarnessError
 from harness._support.text import abbreviate
 from harness.results.known import RunScope, is_excusable, read_known, without_stale_failures
-from harness.results.known_update import Changes, accept
-from harness.results.model import Report, Result, SdkInfo, Suite, Unsupported
+from harness.results.known_update import FileUpdate, accept
+from harness.results.model import Report, SdkInfo, Suite, Unsupported
 from harness.results.storage import load_report, report_file
 from harness.run.last_run import read_last_run
 from harness.run.select_sdks import SdkOptions, file_to_accept_into
@@ -18,7 +18,7 @@ from harness.sdks.definition import Sdk, find_sdk, sdk_in_repository
 
 
 class Accepted(Struct, frozen=True):
-    changes: Sequence[Changes]
+    updates: Sequence[FileUpdate]
     #: What still fails a run, since no known difference can excuse it. A sentence each.
     remaining: Sequence[str]
 
@@ -26,7 +26,7 @@ class Accepted(Struct, frozen=True):
 def accept_report(path: Path, known: Path | None) -> Accepted:
     """Bring the known differences of each SDK that failed in the report up to date."""
     report = load_report(path)
-    failing = [sdk for sdk in report.sdks if any(each.outcome.fails for each in _results_of(sdk, report))]
+    failing = [sdk for sdk in report.sdks if any(each.outcome.fails for each in report.results_of(sdk.id))]
     if known and len(failing) > 1:
         raise HarnessError(
             f"--known belongs to one SDK, and {abbreviate([sdk.id for sdk in failing])} fail in {path}.",
@@ -37,19 +37,15 @@ def accept_report(path: Path, known: Path | None) -> Accepted:
     sdks = ran if known and len(ran) == 1 else [sdk for sdk in failing if _has_changes(sdk, report)]
     options = _options_of_run(path)
     files = [_known_file(sdk.id, known or options.known, options) for sdk in sdks]
-    changes = [
-        accept(file, without_stale_failures(_results_of(sdk, report)), _coverage(sdk, report, file))
+    updates = [
+        accept(file, without_stale_failures(report.results_of(sdk.id)), _scope(sdk, report, file))
         for sdk, file in zip(sdks, files, strict=True)
     ]
-    return Accepted(changes, list(_remaining(report)))
-
-
-def _results_of(sdk: SdkInfo, report: Report) -> list[Result]:
-    return [result for result in report.results if result.sdk == sdk.id]
+    return Accepted(updates, list(_remaining(report)))
 
 
 def _has_changes(sdk: SdkInfo, report: Report) -> bool:
-    results = _results_of(sdk, report)
+    results = report.results_of(sdk.id)
     return any(map(is_excusable, results)) or without_stale_failures(results) != results
 
 
@@ -68,22 +64,22 @@ def _known_file(sdk_id: str, given: Path | None, options: SdkOptions) -> Path:
     return file_to_accept_into(sdk, None, resolve_checkout(options.checkout, [sdk]))
 
 
-def _coverage(sdk: SdkInfo, report: Report, file: Path) -> RunScope:
+def _scope(sdk: SdkInfo, report: Report, file: Path) -> RunScope:
     """A report lists neither live scenarios nor later cases. So a case is gone only if the run said so."""
     if report.own_cases:
         return RunScope(None, complete=False)
-    results = _results_of(sdk, report)
+    results = report.results_of(sdk.id)
     listed, with_result = {case.id for case in report.cases}, {result.case for result in results}
     named = {name for entry in (read_known(file) if file.exists() else ()) for name in entry.cases}
     not_due = {*sdk.without_suites, *([Suite.RUNTIME] if sdk.has_unconfirmed_probe else [])}
-    due = {c.id for c in report.cases if c.sdk in ("", sdk.id) and c.suite not in not_due}
+    due = {case.id for case in report.cases if case.sdk in ("", sdk.id) and case.suite not in not_due}
     lacked_features = any(isinstance(each, Unsupported) and each.excluded_by_supports for each in results)
     return RunScope(listed | (named - with_result), complete=due <= with_result and not lacked_features)
 
 
 def _remaining(report: Report) -> Iterator[str]:
     for sdk in report.sdks:
-        results = without_stale_failures(_results_of(sdk, report))
+        results = without_stale_failures(report.results_of(sdk.id))
         if cases := [each.case for each in results if each.outcome.fails and not is_excusable(each)]:
             yield f"{sdk.id} still fails in {abbreviate(cases)}: only a wrong value can be accepted."
         yield from sdk.manifest_problems

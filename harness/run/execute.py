@@ -1,8 +1,9 @@
 """Carrying out a plan: building each SDK, running both suites, and making the report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from harness._support.cache import ReplyCache
@@ -12,7 +13,7 @@ from harness.matrix.claims import manifest_problems
 from harness.matrix.manifest import claims_of
 from harness.reference.client import reply_cache
 from harness.reference.select import Airflow
-from harness.results.known import apply_known, is_excusable, known_refusals, read_known
+from harness.results.known import KnownDifference, apply_known, is_excusable, known_refusals, read_known
 from harness.results.model import (
     FORMAT_VERSION,
     Errored,
@@ -35,44 +36,51 @@ from harness.sdks.unsupported import unsupported
 from harness.serialization.suite import SdkCases, run_serialization
 
 
-def execute(
-    plan: Plan,
-    airflow: Airflow,
-    announce: Callable[[str], None] = lambda _: None,
-    note_needed: Callable[[str, set[str]], None] = lambda sdk, cases: None,
-) -> Report:
-    """Run the plan.
+class FinishedRun(Struct, frozen=True):
+    report: Report
+    #: By SDK, the cases that did not fail, but without which one of its faults does not show.
+    needed: Mapping[str, Set[str]] = {}
 
-    ``announce`` is told of each file that ``--accept`` changes. ``note_needed`` is given the id of each SDK,
-    and the cases that passed but that its faults need in order to show.
-    """
+
+class _SuiteResults(Struct, frozen=True):
+    """What came of both suites, before any known difference is applied."""
+
+    results: list[Result]
+    #: By SDK: what its serializer was given, and why its unconfirmed probe did not run.
+    serialized: dict[str, SdkCases]
+    broken_probes: dict[str, HarnessError]
+
+
+def execute(plan: Plan, airflow: Airflow, announce: Callable[[str], None] = lambda _: None) -> FinishedRun:
+    """Run the plan. ``announce`` is told of each file that ``--accept`` changes, as soon as it has."""
     # What an SDK is must be noted before it runs: it may be edited meanwhile.
     infos = tuple(_sdk_info(selected, plan, airflow) for selected in plan.sdks)
     cache = reply_cache(airflow, reuse=plan.options.reuse_replies)
-    judged, serializers, broken_probes = _run_suites(plan, airflow, cache)
-    infos = tuple(_as_not_run(info, broken_probes.get(info.id)) for info in infos)
+    suites = _run_suites(plan, airflow, cache)
     results: list[Result] = []
     for selected in plan.sdks:
-        if own := [result for result in judged if result.sdk == selected.sdk.id]:
-            current = _accept(selected, own, plan, announce) if plan.options.accept else selected
-            results += _in_order(apply_known(selected.sdk.id, own, current.known, plan.coverage), plan)
-    reference = ReferenceInfo(airflow.version, airflow.source_digest)
-    own_cases = bool(plan.options.cases)
+        if own := [result for result in suites.results if result.sdk == selected.sdk.id]:
+            known = _accept(selected, own, plan, announce) if plan.options.accept else selected.known
+            results += _in_order(apply_known(selected.sdk.id, own, known, plan.scope), plan)
     report = with_verdict(
-        Report(FORMAT_VERSION, reference, infos, tuple(plan.listed), tuple(results), own_cases)
+        Report(
+            FORMAT_VERSION,
+            ReferenceInfo(airflow.version, airflow.source_digest),
+            sdks=tuple(_as_not_run(info, suites.broken_probes.get(info.id)) for info in infos),
+            cases=tuple(plan.listed),
+            results=tuple(results),
+            own_cases=bool(plan.options.cases),
+        )
     )
     if not (report.causes and plan.options.find_reruns):
-        return report
-    from harness.run.rerun_command import with_reruns  # A passing run has no use for it.
+        return FinishedRun(report)
+    from harness.run.rerun_command import find_reruns  # A passing run has no use for it.
 
     def run_again(sdk: str, cases: Sequence[Case]) -> list[Result]:
-        work = serializers[sdk]
-        chosen = set(cases)
-        anew = CallSplitter(work.splitter.command)
-        fewer = replace(work, splitter=anew, cases=[case for case in work.cases if case in chosen])
-        return run_serialization([fewer], airflow, cache)
+        return run_serialization([suites.serialized[sdk].anew_with(cases)], airflow, cache)
 
-    return with_reruns(report, plan, judged, run_again, note_needed)
+    reruns = find_reruns(report, plan, suites.results, run_again)
+    return FinishedRun(replace(report, causes=reruns.causes), reruns.needed)
 
 
 def _sdk_info(selected: SelectedSdk, plan: Plan, airflow: Airflow) -> SdkInfo:
@@ -115,13 +123,8 @@ def _notes(selected: SelectedSdk, plan: Plan) -> Iterator[str]:
     yield from (f"{case.id}: {case.unreadable}" for case in plan.cases_of(selected) if case.unreadable)
 
 
-def _run_suites(
-    plan: Plan, airflow: Airflow, cache: ReplyCache
-) -> tuple[list[Result], dict[str, SdkCases], dict[str, HarnessError]]:
-    """Every result, before any known difference is applied.
-
-    Then, by SDK: what its serializer was given, and why its unconfirmed probe did not run.
-    """
+def _run_suites(plan: Plan, airflow: Airflow, cache: ReplyCache) -> _SuiteResults:
+    """Build each SDK and run its scenarios. Then the cases of all the SDKs run side by side."""
     results: list[Result] = []
     broken_probes: dict[str, HarnessError] = {}
     to_serialize: list[SdkCases] = []
@@ -154,19 +157,20 @@ def _run_suites(
             else:
                 results += _not_built(sdk.id, scenario_ids, Suite.RUNTIME, error)
     results += run_serialization(to_serialize, airflow, cache)
-    return results, {each.sdk: each for each in to_serialize}, broken_probes
+    return _SuiteResults(results, {each.sdk: each for each in to_serialize}, broken_probes)
 
 
 def _unsupported(selected: SelectedSdk, plan: Plan) -> Iterator[Unsupported]:
     """The cases that the SDK cannot be given. Those that its definition would take are marked as such."""
-    called, defined = selected.sdk.serializer, selected.definition.serializer
+    as_called, as_defined = selected.sdk.serializer, selected.definition.serializer
     cases = plan.cases_of(selected)
-    reasons = unsupported(called, cases) if called else {}
-    anyway = unsupported(defined, cases) if defined and defined != called else reasons
-    for case_id, reason in reasons.items():
-        excluded = case_id not in anyway
+    reasons = unsupported(as_called, cases) if as_called else {}
+    excluded: Set[str] = set()
+    if as_defined and as_defined != as_called:
+        excluded = reasons.keys() - unsupported(as_defined, cases).keys()
+    for name, reason in reasons.items():
         yield Unsupported(
-            selected.sdk.id, case_id, Suite.SERIALIZATION, reason=reason, excluded_by_supports=excluded
+            selected.sdk.id, name, Suite.SERIALIZATION, reason=reason, excluded_by_supports=name in excluded
         )
 
 
@@ -186,16 +190,16 @@ def _run_scenarios(
 
 def _accept(
     selected: SelectedSdk, results: Sequence[Result], plan: Plan, announce: Callable[[str], None]
-) -> SelectedSdk:
-    """The SDK with its known differences brought up to date. No empty file is made unasked."""
+) -> Sequence[KnownDifference]:
+    """Bring the SDK's known differences up to date, and return them. No empty file is made unasked."""
     from harness.results.known_update import accept
 
     path = selected.known_file
     is_wanted = plan.options.sdk.known or selected.known or any(map(is_excusable, results))
     if not (path and is_wanted):
-        return selected
-    announce(str(accept(path, results, plan.coverage)))
-    return replace(selected, known=read_known(path))
+        return selected.known
+    announce(str(accept(path, results, plan.scope)))
+    return read_known(path)
 
 
 def _in_order(results: list[Result], plan: Plan) -> list[Result]:

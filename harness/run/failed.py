@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from harness._support.errors import HarnessError, suggest
 from harness._support.text import pluralize
-from harness.cases.load import matches
+from harness.cases.load import matches, passes_filters
 from harness.results.model import Report
 from harness.run.last_run import Failures, LastRun, read_last_run
 from harness.run.plan import Plan, RunOptions, make_plan
@@ -46,8 +46,7 @@ def plan_retry(given: RunOptions, out: Path) -> Retry:
     _require_matches(given, _of_all(last).cases)
 
     def is_chosen(case: str) -> bool:
-        in_suite = given.suite in (None, suites.get(case))
-        return in_suite and (not given.texts or any(matches(case, text) for text in given.texts))
+        return given.suite in (None, suites.get(case)) and passes_filters(case, given.texts)
 
     wanted: dict[str, set[str]] = {}
     waiting: dict[str, Failures] = {}
@@ -123,7 +122,7 @@ def last_run_of(
     """What to remember of a run. ``needed`` has, by SDK, the cases that its faults need in order to show."""
     failures = dict(waiting)
     for sdk in {result.sdk for result in report.results}:
-        results = [result for result in report.results if result.sdk == sdk]
+        results = report.results_of(sdk)
         earlier = waiting.get(sdk, Failures())
         cases = earlier.cases - {result.case for result in results}
         cases |= {result.case for result in results if result.outcome.fails}

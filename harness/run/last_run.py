@@ -5,6 +5,7 @@ so a slip or a Ctrl-C does not lose the failures.
 """
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,9 +14,9 @@ from msgspec import Struct
 
 from harness._support.errors import HarnessError
 from harness._support.files import MEGABYTE, read_limited, write_atomically
+from harness.report.output import LAST_RUN
 from harness.run.plan import RunOptions
 
-FILE_NAME = "last-run.json"
 _MAX_BYTES = 100 * MEGABYTE
 
 
@@ -43,21 +44,26 @@ class LastRun(Struct, frozen=True):
 def save_last_run(last: LastRun, out: Path) -> None:
     # Unlike msgspec, `json` can write a path or an argument that holds half a character.
     data = msgspec.to_builtins(last, enc_hook=str, order="deterministic")
-    write_atomically(out / FILE_NAME, json.dumps(data, indent=1) + "\n")
+    write_atomically(out / LAST_RUN, json.dumps(data, indent=1) + "\n")
 
 
 def read_last_run(out: Path) -> LastRun | None:
     """Of the last run that wrote its report into this folder, if one did."""
-    path = out / FILE_NAME
+    path = out / LAST_RUN
     if not path.exists():
         return None
     try:
         data = json.loads(read_limited(path, _MAX_BYTES))
-        return msgspec.convert(data, LastRun, dec_hook=lambda kind, text: kind(text))
+        last = msgspec.convert(data, LastRun, dec_hook=lambda kind, text: kind(text))
+        _require_usable(last.options)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise HarnessError(f"{path}: is damaged: {error}.", "Remove it. A new run writes it again.") from None
+    return last
 
 
-def forget_last_run(out: Path) -> None:
-    """For a folder whose report is about to be one that no run wrote."""
-    (out / FILE_NAME).unlink(missing_ok=True)
+def _require_usable(options: RunOptions) -> None:
+    """JSON can hold characters that no path or command line can. ``fsencode`` raises for some of them."""
+    sdk = options.sdk
+    for word in (*options.cases, *sdk.sdks, *sdk.command, sdk.checkout, sdk.known, sdk.reference):
+        if b"\0" in os.fsencode(word or ""):
+            raise ValueError("an option holds a NUL character")

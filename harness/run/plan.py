@@ -12,7 +12,15 @@ from harness._support.errors import HarnessError, suggest
 from harness._support.files import DATA
 from harness._support.formats import Document
 from harness.cases.features import parse_features
-from harness.cases.load import SCENARIOS, cases_in, corpus_files, matches, read_documents, select
+from harness.cases.load import (
+    SCENARIOS,
+    cases_in,
+    corpus_files,
+    matches,
+    passes_filters,
+    read_documents,
+    select,
+)
 from harness.cases.locations import ids_in
 from harness.cases.model import Case
 from harness.results.known import RunScope
@@ -46,11 +54,12 @@ class Plan(Struct, frozen=True):
     scenarios: Sequence[Scenario]
     #: Every case and scenario, before the filters.
     listed: Sequence[CaseInfo]
-    coverage: RunScope
+    scope: RunScope
     #: By SDK, the ids that are not for it, such as those of another SDK's own cases.
     left_out: Mapping[str, Set[str]]
 
     def cases_of(self, selected: SelectedSdk) -> Sequence[Case]:
+        """The cases that are meant for this SDK, whether or not its program can take them."""
         cases = self.cases if selected.sdk.serializer and not selected.needs else ()
         return [case for case in cases if case.id not in self.left_out[selected.sdk.id]]
 
@@ -79,7 +88,7 @@ class Plan(Struct, frozen=True):
             sdks=sdks,
             cases=[case for case in self.cases if case.id in of_any],
             scenarios=[scenario for scenario in self.scenarios if scenario.id in of_any],
-            coverage=replace(self.coverage, complete=self.coverage.complete and is_whole),
+            scope=replace(self.scope, complete=self.scope.complete and is_whole),
             left_out={sdk: self.left_out[sdk] | (of_any - ids) for sdk, ids in kept.items()},
         )
 
@@ -99,7 +108,7 @@ def make_plan(options: RunOptions) -> Plan:
     ]
 
     def wanted(case_id: str) -> bool:
-        return not options.texts or any(matches(case_id, text) for text in options.texts)
+        return passes_filters(case_id, options.texts)
 
     cases = select(all_cases, wanted) if options.suite != Suite.RUNTIME else []
     scenarios = [each for each in offered if wanted(each.id) and options.suite != Suite.SERIALIZATION]
@@ -137,6 +146,7 @@ def read_corpus(
 
 
 def listing(cases: Sequence[Case], scenarios: Sequence[Scenario]) -> list[CaseInfo]:
+    """The cases and scenarios as a report lists them."""
     return [*map(_info, cases), *(scenario.info for scenario in scenarios)]
 
 

@@ -5,10 +5,11 @@ import shlex
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from harness._support.fewest import fewest
-from harness.cases.load import matches, select
+from harness.cases.load import passes_filters, select
 from harness.cases.model import Case
 from harness.results.causes import occurrences_in
 from harness.results.model import (
@@ -56,16 +57,18 @@ def run_command(
     return f"{program} {shlex.join(words)}"
 
 
-def with_reruns(
-    report: Report,
-    plan: Plan,
-    judged: Sequence[Result],
-    run_again: RunAgain,
-    note_needed: Callable[[str, set[str]], None],
-) -> Report:
-    """The report, with a command for each cause. ``judged`` is from before the known differences."""
+class Reruns(Struct, frozen=True):
+    #: The report's causes, each with its command.
+    causes: tuple[Cause, ...]
+    #: By SDK, the cases that did not fail, but without which one of its faults does not show.
+    needed: dict[str, set[str]]
+
+
+def find_reruns(report: Report, plan: Plan, judged: Sequence[Result], run_again: RunAgain) -> Reruns:
+    """A command for each cause. ``judged`` has the results from before the known differences were applied."""
     reasons = {(result.sdk, result.case): reason_of(result) for result in report.results}
     causes: list[Cause] = []
+    needed = {}
     for selected in plan.sdks:
         sdk = selected.sdk.id
         # A known difference that is no longer needed adds a reason, and may show only in the whole run.
@@ -74,8 +77,8 @@ def with_reruns(
         filters = search.filters([cause for cause in report.causes if cause.sdk == sdk])
         causes += [replace(cause, rerun=search.command(texts)) for cause, texts in filters]
         failed = {case for cause, _ in filters for case in cause.cases}
-        note_needed(sdk, {case for cause, texts in filters for case in search.needed(cause, texts)} - failed)
-    return replace(report, causes=tuple(causes))
+        needed[sdk] = {case for cause, texts in filters for case in search.needed(cause, texts)} - failed
+    return Reruns(tuple(causes), needed)
 
 
 class _Search:
@@ -113,7 +116,7 @@ class _Search:
         ):
             return {smallest}
         ids = self._plan.ids_of(self._selected)
-        return {each for each in ids if not texts or any(matches(each, text) for text in texts)}
+        return {each for each in ids if passes_filters(each, texts)}
 
     def _may_need_others(self, case: str) -> bool:
         """A scenario runs by itself, and a Dag that broke a call has been sent alone already."""
@@ -153,7 +156,7 @@ class _Search:
         return ()
 
     def _shows_with(self, cause: Cause, texts: Sequence[str]) -> bool:
-        return self._shows_among(cause, lambda case_id: any(matches(case_id, text) for text in texts))
+        return self._shows_among(cause, lambda case_id: passes_filters(case_id, texts))
 
     def _shows_among(self, cause: Cause, is_wanted: Callable[[str], bool]) -> bool:
         """Whether the cause's field is wrong again. Which value it has may depend on the other Dags."""

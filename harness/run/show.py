@@ -52,7 +52,7 @@ def case_lines(case: Case, airflow: Airflow) -> list[str]:
         answer = answer_to_write(case, reference)
     lines = ["# The input", *dump_cases([case.dag]).splitlines()]
     if case.settings:
-        lines += ["", "# The environment", *(f"{name}={value}" for name, value in case.settings)]
+        lines += ["", "# The environment variables", *(f"{name}={value}" for name, value in case.settings)]
     heading = f"# The output, by {airflow}"
     if "error" in answer:
         heading += ". The SDK must refuse this Dag, in any words"

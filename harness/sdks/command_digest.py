@@ -1,6 +1,5 @@
 """Telling whether two runs of a user's own command ran the same program."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -8,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from harness._support.errors import HarnessError
-from harness._support.files import digest
+from harness._support.files import digest, digest_file
 from harness._support.git import git
 
 _CLASS_PATH_OPTIONS = ("-cp", "-classpath", "--class-path")
@@ -19,7 +18,7 @@ def command_digest(command: Sequence[str], folder: Path) -> str:
     if not command:
         return ""
     files = [*_named_files(command, folder), *_class_path_files(command, folder)]
-    return digest(list(command), list(map(_content_digest, files)), _repository(folder))
+    return digest(list(command), list(map(digest_file, files)), _repository(folder))
 
 
 def _named_files(command: Sequence[str], folder: Path) -> Iterator[Path]:
@@ -37,11 +36,6 @@ def _class_path_files(command: Sequence[str], folder: Path) -> Iterator[Path]:
     for entry in (folder / name for class_path in class_paths for name in class_path.split(os.pathsep)):
         found = entry.parent.glob("*.jar") if entry.name == "*" else entry.rglob("*.class")
         yield from sorted(path for path in found if path.is_file() and os.access(path, os.R_OK))
-
-
-def _content_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _repository(folder: Path) -> list[str]:

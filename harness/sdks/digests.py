@@ -8,10 +8,9 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from hashlib import sha256
 from pathlib import Path
 
-from harness._support.files import MEGABYTE, digest, digest_folder
+from harness._support.files import MEGABYTE, digest, digest_file, digest_folder
 from harness.sdks.definition import MANIFEST, Sdk
 
 #: Files of an SDK's folder that are about it, and no part of it.
@@ -74,7 +73,7 @@ def _paths_named(sdk: Sdk, folder: Path, checkout: Path | None) -> Iterator[Path
 
 def _content(path: Path, outputs: tuple[str, ...], without: set[Path]) -> str:
     if path.is_file():
-        return sha256(path.read_bytes()).hexdigest()
+        return digest_file(path)
     return digest_folder(path, skip=NOT_SOURCE + outputs, without=without, as_copied=True)
 
 

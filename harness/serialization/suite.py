@@ -1,7 +1,7 @@
 """Running the cases: the SDKs and the reference work at the same time, one set of settings at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from msgspec import Struct
@@ -32,6 +32,12 @@ class SdkCases(Struct, frozen=True):
     cases: Sequence[Case]
     #: Ids of the valid cases that it is known to refuse.
     known_refusals: Collection[str] = ()
+
+    def anew_with(self, cases: Iterable[Case]) -> SdkCases:
+        """Only those of its cases that are among these, with nothing kept from the calls so far."""
+        chosen = set(cases)
+        fewer = [case for case in self.cases if case in chosen]
+        return replace(self, splitter=CallSplitter(self.splitter.command), cases=fewer)
 
 
 def run_serialization(work: Sequence[SdkCases], airflow: Airflow, cache: ReplyCache) -> list[Result]:

@@ -60,7 +60,7 @@ class Hunt(ScriptedSdk):
             path.write_text(f"known_differences:\n- {known}")
         sdk = SdkOptions(command=command, supports="all", known=path if accept or path.exists() else None)
         options = RunOptions(sdk, cases=[self.cases], texts=only, accept=accept, find_reruns=False)
-        return execute(make_plan(options), self._airflow)
+        return execute(make_plan(options), self._airflow).report
 
     @staticmethod
     def not_passed(report):

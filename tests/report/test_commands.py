@@ -209,7 +209,7 @@ def parsed(command):
     return {"level": level, "message": unquote(message)} | {name: unquote(value) for name, value in pairs}
 
 
-def test_one_cause_is_one_annotation_on_its_first_fixture(ask):
+def test_one_cause_is_one_annotation_on_its_first_case(ask):
     failed = report(*(result("fail", "task.queue", case=case) for case in ("core_tags", "core_once")))
     [annotation] = map(parsed, ask("annotations", failed, "--workspace", ROOT).stdout.splitlines())
     assert annotation["title"] == "one: task.queue has another value"

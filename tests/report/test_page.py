@@ -195,7 +195,7 @@ def test_a_cell_lists_what_it_rests_on(visit):
 
 def test_a_case_has_an_address_and_can_be_copied(visit):
     page = visit(sample(), "sdk=rust&case=broken")
-    assert (copied(page, "Fixture"), copied(page, "Rerun")) == ("dag_id: broken", RERUN)
+    assert (copied(page, "Case"), copied(page, "Rerun")) == ("dag_id: broken", RERUN)
     expect(page.locator("#case")).not_to_contain_text("may pass")
     page = visit(sample(), "sdk=rust&case=zoned")
     expect(page.locator("#case dd")).to_have_text(["32400 (+09:00)", "-12600 (-03:30)"])
@@ -210,7 +210,7 @@ def test_a_known_difference_shows_its_case(visit):
     page = visit(sample(), "sdk=rust&case=excused")
     expect(page.locator("#case .difference")).to_contain_text("Known: Tags come later.")
     expect(page.locator("#case .difference a")).to_have_attribute("href", "https://a.example/1")
-    assert copied(page, "Fixture") == "dag_id: excused"
+    assert copied(page, "Case") == "dag_id: excused"
 
 
 def test_changes_between_calls_are_not_shown_as_airflows(visit):

@@ -89,7 +89,7 @@ def test_a_pattern_is_judged_only_with_every_suite_and_feature(tmp_path, support
     (tmp_path / "sdk.yaml").write_text("{id: both, serializer: {command: [x], features: [all]}}")
     (tmp_path / "probe.yaml").touch()
     choice = SdkOptions([str(tmp_path)], supports=supports)
-    assert make_plan(RunOptions(choice, suite)).coverage.complete == complete
+    assert make_plan(RunOptions(choice, suite)).scope.complete == complete
 
 
 @pytest.mark.parametrize(("name", "names"), [("t*o*", True), ("t?o*", False), ("[t]*", False), ("tw", False)])

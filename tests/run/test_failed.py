@@ -80,7 +80,10 @@ def test_it_needs_a_whole_record_of_a_run_in_this_folder(cli, sdk, tmp_path):
     cli(*sdk.arguments(TWO))
     latest = tmp_path / "reports" / "latest"
     assert "was started in" in cli("run", "--failed", "--out", latest, cwd=latest).stderr
-    (latest / "last-run.json").write_text('{"folder": 1}')
-    assert "is damaged" in cli("run", "--failed").stderr
+    record = latest / "last-run.json"
+    whole = record.read_text()
+    for damaged in ('{"folder": 1}', *(whole.replace("cases.yaml", odd) for odd in (r"\u0000", r"\ud800"))):
+        record.write_text(damaged)
+        assert "is damaged" in cli("run", "--failed").stderr
     cli("report", "merge", latest)
     assert "holds no earlier run" in cli("run", "--failed").stderr

@@ -47,7 +47,7 @@ def test_own_cases_run_beside_the_corpus_for_their_sdk_alone(tmp_path):
     mine, python = ({case.id for case in plan.cases_of(each)} for each in plan.sdks)
     assert mine - python == {"one"}
     assert "core_one_task" in mine
-    assert "one" in plan.coverage.corpus
+    assert "one" in plan.scope.corpus
 
 
 def test_an_own_case_cannot_take_an_id_of_the_corpus(tmp_path):

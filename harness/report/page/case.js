@@ -34,12 +34,12 @@ function whatHappened(result) {
   ];
 }
 
-function howToRepeat({ rerun, fixture, is_fixture_cut: isCut }) {
-  const cutFixture = () => titled("Fixture", html("pre", {}, fixture), muted("report.json has all of it."));
+function howToRepeat({ rerun, input, is_input_cut: isCut }) {
+  const cutInput = () => titled("Case", html("pre", {}, input), muted("report.json has all of it."));
   return [
     rerun &&
       html("div", {}, copyable("Rerun", rerun.command, "command"), rerun.caveat && muted(rerun.caveat)),
-    fixture && (isCut ? cutFixture() : copyable("Fixture", fixture, "fixture")),
+    input && (isCut ? cutInput() : copyable("Case", input, "input")),
   ];
 }
 

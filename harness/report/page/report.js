@@ -12,8 +12,8 @@ export const cases = indexed(report.cases);
 
 /** What each outcome means, the worst first. */
 export const OUTCOMES = new Map([
-  ["error", "the SDK gave no answer: it did not build, or it crashed or hung"],
-  ["fail", "the SDK gave a wrong answer"],
+  ["error", "the SDK did not build, or it crashed or hung"],
+  ["fail", "the SDK does not do what Airflow does"],
   ["known", "the SDK differs, and its known differences excuse that"],
   ["not run", "the run left out this case or this SDK, so nothing is known about it"],
   ["pass", "the SDK does what Airflow does"],
