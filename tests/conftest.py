@@ -35,6 +35,13 @@ def airflow():
 
 
 @pytest.fixture(scope="session")
+def airflow_package(airflow):
+    """The folder of the reference's source."""
+    (package,) = airflow.python.parents[1].glob("lib/*/site-packages/airflow")
+    return package
+
+
+@pytest.fixture(scope="session")
 def reference(airflow):
     with ReferenceClient(airflow, reply_cache(airflow)) as reference:
         yield reference

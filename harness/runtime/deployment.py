@@ -73,6 +73,7 @@ def _base_config(folder: Path) -> Config:
         },
         "database": {"sql_alchemy_pool_pre_ping": False},
         "dag_processor": {"dag_bundle_config_list": json.dumps(bundles)},
+        "email": {"email_backend": "worker.runtime.plugin.record_mail"},
         "sdk": {
             "coordinators": json.dumps(
                 {"probe": {"classpath": "worker.runtime.coordinator.ProbeCoordinator"}}

@@ -56,3 +56,45 @@
       - {at: probe, field: xcom.return_value, expected: {kept by the backend: [2]}, actual: [2]}
     runtime_xcom_backend_loads:
       - {at: probe, field: step1.xcom_pull, expected: [2], actual: {kept by the backend: [2]}}
+
+- reason: The worker's state backend is applied inside Python's tasks, and not by the supervisor.
+  source: [sdk/execution_time/context.py, _get_worker_state_store_backend]
+  differences:
+    runtime_setting_state_backend_of_a_task:
+      - {at: probe, field: task_store.cursor, expected: {__airflow_state_ref__: "1"}, actual: 1}
+    runtime_setting_state_backend_of_an_asset:
+      - {at: deployment, field: asset_store.orders.cursor, expected: {__airflow_state_ref__: "1"}, actual: 1}
+
+- reason: The worker's secrets backend is asked by Python's tasks. For a runtime, the supervisor asks only the API.
+  source: [sdk/execution_time/request_handlers.py, handle_get_variable]
+  differences:
+    runtime_setting_secrets_backend:
+      - {at: probe, field: step1.variable_get, expected: colour from the backend, actual: from the database}
+
+- reason: A runtime is not told a stub's owner or email.
+  source: [sdk/execution_time/context.py, context_to_airflow_vars]
+  differences:
+    runtime_environment_tells_the_owner:
+      - at: probe
+        field: step1.environment
+        expected: {AIRFLOW_CTX_DAG_OWNER: ada, AIRFLOW_CTX_DAG_EMAIL: ada@example.com}
+        actual: {AIRFLOW_CTX_DAG_OWNER: null, AIRFLOW_CTX_DAG_EMAIL: null}
+
+- reason: Mail about a failure is sent by Python's task runner, which does not run for a stub.
+  source: [sdk/execution_time/task_runner.py, _send_error_email_notification]
+  differences:
+    runtime_setting_email_backend:
+      - {at: probe, field: mail, expected: [ada@example.com]}
+
+- reason: A task's metrics and its span come from Python's task runner. A runtime is not told that they are wanted.
+  source: [sdk/execution_time/task_runner.py, main]
+  differences:
+    runtime_setting_metrics_and_traces:
+      - {at: probe, field: metrics, expected: [ti.start, operator_successes, ti_successes, ti.finish]}
+      - {at: probe, field: spans, expected: [worker.probe]}
+
+- reason: Python's task runner switches to the user that a task is to run as. A runtime is not told that user.
+  source: [sdk/execution_time/task_runner.py, startup]
+  differences:
+    runtime_setting_default_impersonation:
+      - {at: probe, field: sudo, expected: [conformance_other]}

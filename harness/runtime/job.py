@@ -28,6 +28,11 @@ _DEFAULT_LOGICAL_DATE = {DATETIME: "2026-01-02T00:00:00Z"}
 _IMPLICIT_STEP = Step(op="sleep", seconds=0, cancellable=False, implicit=True)
 #: About how many seconds pass until Airflow has killed a task that should stop.
 _TIME_TO_KILL = 2
+#: The keys of a scenario that give the tasks' worker a backend, and the setting behind each.
+_WORKER_BACKENDS = {
+    "secrets_backend": {"workers.secrets_backend": "worker.runtime.plugin.WorkerSecretsBackend"},
+    "state_backend": {"workers.state_store_backend": "worker.runtime.plugin.ReferenceStateBackend"},
+}
 _MARK = re.compile(r"\[step (\d+)\.(\d+)\] ?")
 
 
@@ -94,16 +99,24 @@ def job_spec(scenario: Scenario, probe: Probe | None) -> JobSpec:
         packed=scenario.packed,
         dags=[case.dag for case in scenario.dags],
         parse=bool(scenario.dags) or scenario.watches("parse"),
-        settings=dict(as_variables(entry.get("settings", {}))),
+        settings=_settings(scenario),
         environment=entry.get("environment", {}),
         wire=entry.get("wire", []) if probe else [],
-        watch_columns=scenario.watches("columns"),
+        watch=entry.get("watch", []),
         xcom_backend=entry.get("xcom_backend", False),
         variables=entry.get("variables", {}),
         connections=entry.get("connections", {}),
         earlier_xcoms=entry.get("earlier_xcoms", {}),
         secrets=_secrets(scenario),
     )
+
+
+def _settings(scenario: Scenario) -> dict[str, str]:
+    settings = dict(scenario.entry.get("settings", {}))
+    for key, setting in _WORKER_BACKENDS.items():
+        if scenario.entry.get(key):
+            settings |= setting
+    return dict(as_variables(settings))
 
 
 def _secrets(scenario: Scenario) -> list[str]:

@@ -21,8 +21,8 @@ from harness.worker.models.runtime import (
     JOURNAL_FILE,
     LOG_FILE,
     MESSAGES_FILE,
+    Event,
     LaunchExit,
-    PluginEvent,
     Step,
     place_name,
     steps_of_launch,
@@ -133,7 +133,7 @@ class TaskInstance(Struct, frozen=True):
             for line in _lines(self.folder / str(launch.number) / MESSAGES_FILE):
                 yield {"task": self.place, "launch": launch.number} | json.loads(line)
 
-    def plugin_events(self) -> Iterator[PluginEvent]:
+    def events(self) -> Iterator[Event]:
         return map(json.loads, _lines(self.folder / EVENTS_FILE))
 
 

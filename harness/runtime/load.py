@@ -34,7 +34,9 @@ _KEYS_NOT_LIVE = {
     "environment",
     "refuse",
     "secrets",
+    "secrets_backend",
     "settings",
+    "state_backend",
     "variables",
     "xcom_backend",
 }

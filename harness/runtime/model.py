@@ -80,6 +80,8 @@ class ScenarioEntry(TypedDict, total=False):
     environment: dict[str, str]
     wire: list[WireTrouble]
     xcom_backend: bool
+    state_backend: bool
+    secrets_backend: bool
     watch: list[str]
     expect: Expectation
 

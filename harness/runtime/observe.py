@@ -111,7 +111,7 @@ def _of_database(stored: list[StoredEffect], scenario: Scenario) -> Iterator[Eff
 
 
 def _of_instance(instance: TaskInstance, job: Job) -> Iterator[Effect]:
-    for source in (_of_launches, _of_step_records, _of_whole_log, _of_plugin):
+    for source in (_of_launches, _of_step_records, _of_whole_log, _of_events):
         for field, value in source(instance, job.scenario):
             yield Effect(instance.place, field, value)
     if any(secret.encode() in line for secret in job.spec["secrets"] for line in instance.log_lines()):
@@ -175,11 +175,11 @@ def _of_whole_log(instance: TaskInstance, scenario: Scenario) -> Iterator[tuple[
         yield Field("error_in_log"), [any(message in record for record in records) for message in messages]
 
 
-def _of_plugin(instance: TaskInstance, scenario: Scenario) -> Iterator[tuple[Field, Any]]:
-    """The callbacks that ran, and what the listener heard."""
+def _of_events(instance: TaskInstance, scenario: Scenario) -> Iterator[tuple[Field, Any]]:
+    """What the deployment has recorded. Its listener hears of every task, which few scenarios are about."""
     events = defaultdict(list)
-    for event in instance.plugin_events():
-        if event["source"] == "callbacks" or scenario.watches(event["source"]):
+    for event in instance.events():
+        if event["source"] != "listeners" or scenario.watches("listeners"):
             events[Field(event["source"])].append(event["event"])
     yield from events.items()
 

@@ -174,16 +174,32 @@ known_differences:
     field: step1.context
     value: {}
     reason: The beta's context has the ids, the try number and the map index, and nothing of the run.
-  - cases: [runtime_environment_has_a_variable]
+  - cases: [runtime_environment_has_a_variable, runtime_environment_has_secrets, runtime_environment_of_a_team]
     field: step1.variable_get
     value: from the database
     reason: &environment The beta always asks Airflow's API. Python first looks in the worker's environment.
   - cases: [runtime_environment_has_a_connection]
     field: step1.connection_get
-    value:
+    value: &stored_connection
       {conn_id: warehouse, conn_type: generic, host: database.example, schema: null, login: null, password: null,
        port: null, extra: null}
     reason: *environment
+  - cases: [runtime_environment_has_secrets]
+    field: step2.connection_get
+    value: *stored_connection
+    reason: *environment
+  - cases: [runtime_environment_has_secrets]
+    field: step3.log
+    value: ["info: they are open-sesame and correct horse"]
+    reason: *environment
+  - cases: [runtime_environment_of_a_team]
+    field: step4.connection_get
+    value: *stored_connection
+    reason: *environment
+  - cases: [runtime_environment_of_a_team]
+    field: step5.environment
+    value: {AIRFLOW_CTX_TEAM_NAME: null}
+    reason: &no_exports The beta exports none of the variables from which a task's child processes learn their context.
   - cases: [runtime_environment_tells_the_context]
     field: step1.environment
     value:
@@ -192,7 +208,7 @@ known_differences:
       AIRFLOW_CTX_DAG_RUN_ID: null
       AIRFLOW_CTX_TRY_NUMBER: null
       AIRFLOW_CTX_LOGICAL_DATE: null
-    reason: The beta exports none of the variables from which a task's child processes learn their context.
+    reason: *no_exports
 
   # Stub tasks
   - cases: ["runtime_arguments_*", runtime_refused_argument]

@@ -47,6 +47,7 @@ FAULTS = {
         "if a := c.Arguments; len(a) == 2 { a[0].Value, a[1].Value = a[1].Value, a[0].Value };"
         "return handler(c) }}",
     ),
+    "forgets_owner": ("dag/run.go", "\treturn owner\n", 'owner = ""'),
     "unstable_parse": (
         "dag/operators.go",
         "\tif bindings != nil {",
@@ -80,6 +81,11 @@ CAUGHT = [
         "wrong_arguments",
         "native_constant_before_a_result",
         {("store", "step2.arguments"): ({"arg0": "orders", "arg1": [7]}, {"arg0": [7], "arg1": "orders"})},
+    ),
+    (
+        "forgets_owner",
+        "native_environment_tells_the_owner",
+        {("work", "step1.environment"): ({"AIRFLOW_CTX_DAG_OWNER": "ada"}, {"AIRFLOW_CTX_DAG_OWNER": None})},
     ),
     (
         "loses_conf",

@@ -17,6 +17,10 @@ def test_it_runs_stubs_and_its_own_dags(cli, built):
         "runtime_xcom_return_value": "pass",
         "runtime_native_dag_runs": "pass",
         "runtime_option_do_xcom_push": "known",
+        # A gap excuses exact values, so each of these shows that its recorder has seen Python's side.
+        "runtime_setting_email_backend": "known",
+        "runtime_setting_metrics_and_traces": "known",
+        "runtime_setting_default_impersonation": "known",
     }
     ran = cli("run", "--sdk", "example", *(f"-k{name}" for name in outcomes))
     assert (ran.status, ran.outcomes) == (0, outcomes), ran.text

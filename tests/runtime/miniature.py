@@ -14,6 +14,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from msgspec import msgpack
 
@@ -50,6 +51,7 @@ class Runtime:
             sys.exit("cannot decode the frame")
         self.ti, self.given = details["ti"], details["ti_context"]
         self.here = {name: self.ti[name] for name in ("dag_id", "run_id", "task_id")}
+        self.team = self.given["dag_run"].get("team_name")
         self.events, self.last_read = {}, None
 
     def receive(self):
@@ -224,8 +226,25 @@ class Runtime:
         value = int(value) if value is True and self.fault == "true_is_one" else value
         self.ask("SetXCom", **self.here, map_index=self.ti["map_index"], key=key, value=value, **more)
 
+    def environment(self, names):
+        exported = {} if self.fault == "hides_its_team" else {"AIRFLOW_CTX_TEAM_NAME": self.team}
+        self.read({name: exported.get(name) for name in names})
+
+    def from_worker(self, prefix, key):
+        """A Variable or a Connection that the worker's environment has, for this team or for all."""
+        if "___" in key and self.given["multi_team"] and self.fault != "reads_any_team":
+            return None
+        names = [key] if self.fault == "ignores_its_team" else [f"_{self.team}___{key}", key]
+        return next(filter(None, (os.environ.get(prefix + name.upper()) for name in names)), None)
+
+    def mask(self, secret, name=None):
+        if self.fault != "never_masks":
+            self.ask("MaskSecret", value=secret, name=name)
+
     def variable_get(self, key, strict):
-        self.read(self.ask("GetVariable", key=key).get("value"))
+        if value := self.from_worker("AIRFLOW_VAR_", key):
+            self.mask(value, key)
+        self.read(value or self.ask("GetVariable", key=key).get("value"))
 
     def variable_set(self, key, value):
         self.ask("PutVariable", key=key, value=value, description=None)
@@ -234,8 +253,25 @@ class Runtime:
         if self.fault != "keeps_variables":
             self.ask("DeleteVariable", key=key)
 
+    def connection_of_worker(self, conn_id):
+        if not (text := self.from_worker("AIRFLOW_CONN_", conn_id)):
+            return None
+        uri = urlsplit(text)
+        if password := uri.password and unquote(uri.password):
+            self.mask(password)
+        return {
+            "conn_id": conn_id,
+            "conn_type": uri.scheme,
+            "host": uri.hostname,
+            "schema": uri.path[1:],
+            "login": uri.username,
+            "password": password,
+            "port": uri.port,
+            "extra": None,
+        }
+
     def connection_get(self, conn_id, strict):
-        found = self.ask("GetConnection", conn_id=conn_id)
+        found = self.connection_of_worker(conn_id) or self.ask("GetConnection", conn_id=conn_id)
         if self.fault == "leaks_xcom":
             self.xcom_push("debug", [found["password"]])
         if self.fault == "leaks_note":

@@ -28,6 +28,8 @@ IN_PYTHON = [
     ("resumed_with_an_answer", "probe", "xcom.return_value", ["south", "東"]),
     ("environment_has_a_variable", "probe", "step1.variable_get", "from the worker"),
     ("setting_trigger_queues", "deployment", "column.trigger.queue", ["sdk"]),
+    ("environment_of_a_team", "probe", "step1.variable_get", "of the team"),
+    ("environment_has_secrets", "probe", "step3.log", ["info: they are *** and ***"]),
     ("exit_with_zero", "probe", "states", ["running"]),
 ]
 
@@ -53,5 +55,5 @@ def test_scenarios_show_what_they_are_about(cli, airflow):
 
 def test_by_the_evidence_the_beta_differs_exactly_as_known():
     column = column_in_evidence("ts-beta")
-    assert Counter(scenario_outcomes(column).values()) == {"pass": 67, "known": 61, "unsupported": 83}
+    assert Counter(scenario_outcomes(column).values()) == {"pass": 67, "known": 68, "unsupported": 87}
     assert column.rows_with(CellStatus.ACKNOWLEDGED) == ["task-logging", "self-contained-bundle"]

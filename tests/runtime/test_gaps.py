@@ -67,9 +67,8 @@ def test_a_gap_costs_only_the_row_that_requires_it(stored):
     assert cost(stored(callbacks)) is Outcome.KNOWN
 
 
-def test_each_gap_names_shipped_scenarios_and_a_place_in_airflows_source(airflow):
-    (package,) = airflow.python.parents[1].glob("lib/*/site-packages/airflow")
+def test_each_gap_names_shipped_scenarios_and_a_place_in_airflows_source(airflow_package):
     for gap in gaps():
         file, function = gap.source
-        assert f"def {function}(" in (package / file).read_text()
+        assert f"def {function}(" in (airflow_package / file).read_text()
         assert set(gap.differences) <= set(shipped())

@@ -50,6 +50,10 @@ LIES = {
     "never_waits": ("setting_default_deferrable", {"states", "has_trigger", "resumable"}),
     "loses_queue": ("setting_trigger_queues", {"column.trigger.queue"}),
     "fixed_retention": ("setting_retention_days", {"task_store_expiry.cursor"}),
+    "ignores_its_team": ("environment_of_a_team", {"step1.variable_get", "step4.connection_get"}),
+    "reads_any_team": ("environment_of_a_team", {"step3.variable_get"}),
+    "hides_its_team": ("environment_of_a_team", {"step5.environment"}),
+    "never_masks": ("environment_has_secrets", {"step3.log"}),
     "names_its_index": ("columns_of_a_variable", {"column.task_instance.rendered_map_index"}),
     "resumes_nowhere": ("resumed_after_a_deferral", {"states", "steps_begun"}),
     "keeps_nothing": ("resumed_with_what_it_kept", {"launch2.step1.resumed"}),
@@ -98,6 +102,8 @@ UNCOUNTED = {
 #: Without a fault the miniature passes these, so there the fault is what fails it. ``example`` passes all.
 PASSED = [
     "runtime_bundle_is_accepted",
+    "runtime_environment_has_secrets",
+    "runtime_environment_of_a_team",
     *(name for name in shipped() if name.startswith("runtime_wire_")),
 ]
 HARMLESS = {"honest": "pass", "leaves_a_daemon": "pass", "unsupported": "unsupported"}

@@ -5,7 +5,7 @@ A job is one side of a scenario, Python's or the SDK's. Its folder holds::
     job.json                    the JobSpec, from the harness
     <task id>.<map index>/      for each task instance that was launched
         task.log                from Airflow's supervisor
-        events.jsonl            a PluginEvent a line, from the deployment's plugin
+        events.jsonl            an Event a line, from the deployment's plugin and recorders
         <number>/               for each launch, from 1
             steps.json          the Steps, for the probe
             journal             from the probe
@@ -28,6 +28,8 @@ EXIT_FILE = "exit.json"
 #: Names the folder of the job whose Dag is deployed. The other runs of that Dag have theirs beside it.
 JOB_VARIABLE = "SDK_CONFORMANCE_JOB"
 DAG_ID = "conformance"
+#: Under ``core.multi_team``, the team that every Dag belongs to.
+TEAM = "sales"
 #: The Dag bundles of a deployment: that of the Dag's file, and that of the SDK's packed artifact.
 DAGS_BUNDLE, PACKED_BUNDLE = "dags", "packed"
 
@@ -74,6 +76,8 @@ class TaskOptions(TypedDict, total=False):
     do_xcom_push: bool
     multiple_outputs: bool
     trigger_rule: str
+    owner: str
+    email: str
     #: Names of assets.
     inlets: list[str]
     outlets: list[str]
@@ -157,7 +161,8 @@ class JobSpec(TypedDict):
     #: Variables that the tasks' worker has, and the API server does not.
     environment: dict[str, str]
     wire: list[WireTrouble]
-    watch_columns: bool
+    #: The effects that are compared only on request.
+    watch: list[str]
     xcom_backend: bool
     variables: dict[str, str]
     connections: dict[str, dict[str, Any]]
@@ -192,10 +197,14 @@ class Message(TypedDict):
     frame: Any
 
 
-class PluginEvent(TypedDict):
-    """A callback or a listener of the deployment was called."""
+#: The part of the deployment that a task has reached. It is also the kind of the effect.
+EventSource = Literal["callbacks", "listeners", "mail", "metrics", "spans", "sudo"]
 
-    source: Literal["callbacks", "listeners"]
+
+class Event(TypedDict):
+    """A task has reached a part of the deployment, as when one of its callbacks is called."""
+
+    source: EventSource
     event: str
 
 

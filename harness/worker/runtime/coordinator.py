@@ -24,6 +24,7 @@ from ..models.runtime import (
 )
 from ..models.variables import set_aside_variables
 from .job_files import JOURNAL_VARIABLE, STEPS_VARIABLE, count_launches, read_job, task_folder
+from .recorders import recording
 from .supervisor_hooks import SupervisorHooks
 from .time_limit import MAX_STRETCH
 from .wire import Wire
@@ -48,6 +49,7 @@ class ProbeCoordinator(BaseCoordinator):
                 timeout, troubles = probe["timeout"], job["wire"]
                 launch.enter_context(probe_environment(probe))
             launch.enter_context(probe_files(folder, steps))
+            launch.enter_context(recording(job, task_folder(what)))
             launch.enter_context(SupervisorHooks(folder, steps, timeout, Wire(troubles), job["secrets"]))
             return coordinator.execute_task(what=what, **details)
 

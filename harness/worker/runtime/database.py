@@ -10,18 +10,21 @@ from typing import Any
 from uuid import UUID
 
 from airflow import settings
+from airflow.configuration import conf
 from airflow.dag_processing.bundles.manager import DagBundlesManager
 from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
 from airflow.models import Connection, TaskInstance, Variable
+from airflow.models.dagbundle import DagBundleModel
 from airflow.models.errors import ParseImportError
 from airflow.models.serialized_dag import SerializedDagModel
+from airflow.models.team import Team
 from airflow.models.xcom import XComModelV2
 from airflow.utils.session import create_session
 from airflow.utils.state import DagRunState
 from airflow.utils.types import DagRunTriggeredByType, DagRunType
 from sqlalchemy import event, select, update
 
-from ..models.runtime import DAG_ID, DAGS_BUNDLE, JobSpec, RunSpec
+from ..models.runtime import DAG_ID, DAGS_BUNDLE, TEAM, JobSpec, RunSpec
 from .dags import dag_key
 
 #: The id of the run that holds a job's ``earlier_xcoms``.
@@ -135,6 +138,8 @@ def _restore(snapshot: Snapshot) -> None:
 
 
 def start_run(dag: Any, run: RunSpec, session: Any) -> Any:
+    if conf.getboolean("core", "multi_team"):
+        session.add(Team(name=TEAM, dag_bundles=session.scalars(select(DagBundleModel)).all()))
     logical_date, interval = None, None
     if run["logical_date"]:
         logical_date = datetime.fromisoformat(run["logical_date"])

@@ -31,12 +31,12 @@ def stored_effects(job: JobSpec, states: dict[Place, list[str]], session: Any) -
     run_id = job["run"]["id"]
     return [
         *_of_tasks(run_id, states, session),
-        *_of_task_store(session, with_expiry=job["watch_columns"]),
+        *_of_task_store(session, with_expiry="columns" in job["watch"]),
         *_of_assets(session),
         *_of_variables(session),
         *_of_triggered_runs(run_id, session),
         *_leaks(job["secrets"], session),
-        *(column_effects(session) if job["watch_columns"] else ()),
+        *(column_effects(session) if "columns" in job["watch"] else ()),
     ]
 
 

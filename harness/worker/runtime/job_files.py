@@ -5,7 +5,17 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ..models.runtime import EXIT_FILE, JOB_FILE, JOB_VARIABLE, STEPS_FILE, JobSpec, LaunchExit
+from ..models.runtime import (
+    EVENTS_FILE,
+    EXIT_FILE,
+    JOB_FILE,
+    JOB_VARIABLE,
+    STEPS_FILE,
+    Event,
+    EventSource,
+    JobSpec,
+    LaunchExit,
+)
 
 #: They tell a probe where its two files are.
 STEPS_VARIABLE = "SDK_CONFORMANCE_STEPS"
@@ -41,6 +51,10 @@ def write_exit(launch_folder: Path, launch_exit: LaunchExit) -> None:
     draft = launch_folder / "draft"
     draft.write_text(json.dumps(launch_exit))
     draft.replace(launch_folder / EXIT_FILE)
+
+
+def record_event(task_folder: Path, source: EventSource, event: str) -> None:
+    append_line(task_folder / EVENTS_FILE, Event(source=source, event=event))
 
 
 def append_line(path: Path, value: object) -> None:

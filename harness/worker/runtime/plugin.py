@@ -1,40 +1,44 @@
-"""The deployment's own Python code: callbacks, a listener, an XCom backend and a trigger."""
+"""The deployment's own Python code: callbacks, a listener, a trigger, and the backends of four kinds."""
 
+import os
 from collections.abc import AsyncIterator
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any
 
 from airflow.listeners import hookimpl
+from airflow.sdk.bases.secrets_backend import BaseSecretsBackend
 from airflow.sdk.bases.xcom import BaseXCom
+from airflow.sdk.state import BaseStoreBackend
 from airflow.triggers.base import BaseTrigger, TriggerEvent
 
-from ..models.runtime import EVENTS_FILE, PluginEvent
-from .job_files import append_line, read_job, task_folder
+from .job_files import JOURNAL_VARIABLE, read_job, record_event, task_folder
 
 _WRAPPER = "kept by the backend"
 
 
-def _record(ti: Any, source: Literal["callbacks", "listeners"], event: str) -> None:
-    append_line(task_folder(ti) / EVENTS_FILE, PluginEvent(source=source, event=event))
-
-
 def record_callback(kind: str, context: Any) -> None:
     """Serves as each ``on_<kind>_callback`` of a task."""
-    _record(context["ti"], "callbacks", kind)
+    record_event(task_folder(context["ti"]), "callbacks", kind)
+
+
+def record_mail(to: str, *_: object, **__: object) -> None:
+    """Serves as the ``email_backend``. It is not told the task, and finds its folder by the journal."""
+    record_event(Path(os.environ[JOURNAL_VARIABLE]).parents[1], "mail", to)
 
 
 @hookimpl
 def on_task_instance_running(task_instance: Any) -> None:
-    _record(task_instance, "listeners", "running")
+    record_event(task_folder(task_instance), "listeners", "running")
 
 
 @hookimpl
 def on_task_instance_success(task_instance: Any) -> None:
-    _record(task_instance, "listeners", "success")
+    record_event(task_folder(task_instance), "listeners", "success")
 
 
 @hookimpl
 def on_task_instance_failed(task_instance: Any) -> None:
-    _record(task_instance, "listeners", "failed")
+    record_event(task_folder(task_instance), "listeners", "failed")
 
 
 class EchoTrigger(BaseTrigger):
@@ -62,3 +66,22 @@ class WrappingXComBackend(BaseXCom):
     @classmethod
     def load_value(cls, stored: Any) -> Any:
         return super().load_value(stored.get(_WRAPPER, stored) if isinstance(stored, dict) else stored)
+
+
+class ReferenceStateBackend(BaseStoreBackend):
+    """Airflow's base class makes a value's JSON its reference. So there is nothing to keep, or to delete."""
+
+    def _do_nothing(self, *_: object, **__: object) -> None:
+        pass
+
+    get = set = delete = clear = aget = aset = adelete = aclear = _do_nothing
+
+
+class WorkerSecretsBackend(BaseSecretsBackend):
+    """Has every Variable, and no Connection."""
+
+    def get_variable(self, key: str, team_name: str | None = None) -> str:
+        return f"{key} from the backend"
+
+    def get_conn_value(self, conn_id: str, team_name: str | None = None) -> None:
+        return None

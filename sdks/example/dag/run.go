@@ -19,6 +19,7 @@ func (d *Dag) Runnable(taskID string) (task.Runnable, bool) {
 				Handler:        func(ctx *task.Context) (any, error) { return t.operator.run(t, ctx) },
 				Timeout:        t.timeout(),
 				DiscardsResult: t.options["do_xcom_push"] == false,
+				Owner:          t.owner(),
 				Params:         t.paramDefaults(),
 				Repeated:       t.repeatedElsewhere(),
 			}, true
@@ -31,6 +32,11 @@ func (t *Task) timeout() time.Duration {
 	seconds, _ := merged(t.group.dag.settings.taskDefaults, t.options)["execution_timeout"].(Float)
 	const limit = math.MaxInt64 / Float(time.Second) / 2 // Python's durations can be longer than Go's.
 	return time.Duration(max(-limit, min(seconds, limit)) * Float(time.Second))
+}
+
+func (t *Task) owner() string {
+	owner, _ := merged(t.group.dag.settings.taskDefaults, t.options)["owner"].(string)
+	return owner
 }
 
 func (t *Task) paramDefaults() Object {

@@ -42,6 +42,7 @@ type StartupDetails struct {
 		ShouldRetry bool      `msgpack:"should_retry"`
 		Bindings    []Binding `msgpack:"arg_bindings"`
 		Loop        *Loop     `msgpack:"loop"`
+		HasTeams    bool      `msgpack:"multi_team"`
 		// These are set when a deferred or waiting task is resumed.
 		NextMethod string `msgpack:"next_method"`
 		NextKwargs any    `msgpack:"next_kwargs"`
@@ -68,6 +69,8 @@ type DagRun struct {
 	RunAfter          time.Time  `msgpack:"run_after"`
 	RunType           string     `msgpack:"run_type"`
 	Conf              Fields     `msgpack:"conf"`
+	// Team is empty unless the deployment has teams, and one of them owns the Dag.
+	Team string `msgpack:"team_name"`
 }
 
 // Binding says where an argument comes from: it is a "literal" Value, or the "xcom" that TaskID has returned.

@@ -27,7 +27,7 @@ type Connection struct {
 // Connection reads a Connection, from the worker's environment or else from Airflow. A missing one is an
 // error. Its password and its extra are masked in the log.
 func (c *Context) Connection(id string) (found Connection, err error) {
-	variable := "AIRFLOW_CONN_" + strings.ToUpper(id)
+	variable := c.secretVariable("AIRFLOW_CONN_", id)
 	text := strings.TrimSpace(os.Getenv(variable))
 	switch {
 	case text == "":

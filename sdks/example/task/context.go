@@ -35,8 +35,9 @@ type Context struct {
 	Resumed map[string]any
 	Log     *slog.Logger
 
-	conn   *supervisor.Conn
-	cancel context.CancelCauseFunc
+	conn     *supervisor.Conn
+	cancel   context.CancelCauseFunc
+	hasTeams bool
 
 	// The rest goes into the task's last message.
 	mu                    sync.Mutex

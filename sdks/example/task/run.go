@@ -19,6 +19,7 @@ type Runnable struct {
 	// Timeout is 0 for none.
 	Timeout        time.Duration
 	DiscardsResult bool
+	Owner          string
 	Params         map[string]any
 	// Repeated has the tasks of other loops. As an argument, such a task gives the list of its results.
 	Repeated map[string]bool
@@ -28,7 +29,7 @@ type Runnable struct {
 func (r Runnable) Run(conn *supervisor.Conn, details supervisor.StartupDetails) error {
 	c := &Context{
 		TaskInstance: details.TaskInstance, Run: details.Context.DagRun, Loop: details.Context.Loop,
-		Log: supervisor.Logger("task"), conn: conn,
+		Log: supervisor.Logger("task"), conn: conn, hasTeams: details.Context.HasTeams,
 	}
 	c.Context, c.cancel = context.WithCancelCause(context.Background())
 	defer c.cancel(nil)
@@ -43,7 +44,7 @@ func (r Runnable) attempt(c *Context, details supervisor.StartupDetails) (err er
 		c.Log.Error("The bundle has no such task", "dag_id", c.DagID, "task_id", c.TaskID)
 		return finalState("removed")
 	}
-	if err := c.exportContext(); err != nil {
+	if err := c.exportContext(r.Owner); err != nil {
 		return err
 	}
 	c.Params = fields{}

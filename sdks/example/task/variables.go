@@ -2,7 +2,6 @@ package task
 
 import (
 	"os"
-	"strings"
 
 	"example/supervisor"
 )
@@ -10,7 +9,7 @@ import (
 // Variable reads a Variable, from the worker's environment or else from Airflow. A missing one is an error.
 // If its key sounds like a secret's, its value is masked in the log.
 func (c *Context) Variable(key string) (string, error) {
-	if value, ok := os.LookupEnv("AIRFLOW_VAR_" + strings.ToUpper(key)); ok {
+	if value, ok := os.LookupEnv(c.secretVariable("AIRFLOW_VAR_", key)); ok {
 		return value, c.conn.Request("MaskSecret", fields{"value": value, "name": key}, nil)
 	}
 	var result struct {
