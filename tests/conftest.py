@@ -77,7 +77,7 @@ def sdk(tmp_path, reference):
 
 @pytest.fixture
 def own_cache(tmp_path, airflow):
-    """A cache with the environments of the real one, and no answers."""
+    """A cache with the environments of the real one, and no replies."""
     folder = tmp_path / "cache"
     folder.mkdir()
     (folder / "built").symlink_to(cache.root() / "built")
@@ -92,7 +92,7 @@ def checkout(tmp_path):
 
 @pytest.fixture
 def cache_without_clones(tmp_path, monkeypatch, airflow):
-    """A cache with no clones, which shares the usual one's Airflow and answers."""
+    """A cache with no clones, which shares the usual one's Airflow and replies."""
     folder = tmp_path / "own cache"
     (folder / "built").mkdir(parents=True)
     (cache.root() / "replies").mkdir(exist_ok=True)

@@ -29,6 +29,7 @@ _REMEDY = f"Set {VARIABLE} to a folder that you may write to."
 
 
 def root() -> Path:
+    """The folder that holds the whole cache."""
     return Path(os.environ.get(VARIABLE) or user_cache_path("sdk-conformance")).absolute()
 
 

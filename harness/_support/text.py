@@ -32,6 +32,7 @@ def show(value: object, width: int = 100) -> str:
 
 
 def pluralize(number: int, noun: str) -> str:
+    """Such as "1 case" or "1,200 cases"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -52,6 +52,7 @@ def watch(pid: int) -> None:
 
 
 def forget(pid: int) -> None:
+    """Undo ``watch``, for a child that has ended."""
     (run_folder() / _CHILDREN / str(pid)).unlink(missing_ok=True)
 
 

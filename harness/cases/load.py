@@ -51,6 +51,7 @@ def read_documents(paths: Iterable[Path]) -> list[Document]:
 
 
 def load_cases(paths: Iterable[Path]) -> list[Case]:
+    """Every case in these files and folders."""
     return cases_in(read_documents(paths))
 
 

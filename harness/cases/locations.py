@@ -36,6 +36,7 @@ def mistake_in(case: Case, keys: Keys, message: str) -> HarnessError:
 
 
 def ids_in(paths: Iterable[Path]) -> set[str]:
+    """The ids of the cases and scenarios in these files and folders, which are not checked."""
     return {name for name, _, _ in _entries(paths)}
 
 

@@ -22,13 +22,14 @@ class Seconds(click.FloatRange):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         seconds = super().convert(value, param, ctx)
-        return (
-            seconds
-            if math.isfinite(seconds)
-            else self.fail(f"{value} is not a number of seconds.", param, ctx)
-        )
+        if not math.isfinite(seconds):
+            self.fail(f"{value} is not a number of seconds.", param, ctx)
+        return seconds
 
 
+checkout_option = click.option(
+    "--checkout", metavar="DIR|URL@REF", help="An Airflow checkout.  [default: the one you are in]"
+)
 reference_option = click.option(
     "--reference",
     metavar="VERSION|DIR",

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from harness.cli.options import PATH, Seconds, reference_option
+from harness.cli.options import PATH, Seconds, checkout_option, reference_option
 from harness.run.select_sdks import SdkOptions
 
 _OPTIONS = (
@@ -17,9 +17,7 @@ _OPTIONS = (
         metavar="ID|sdk.yaml",
         help="An SDK to check. Repeatable.  [default: ./sdk.yaml, if there is one]",
     ),
-    click.option(
-        "--checkout", metavar="DIR|URL@REF", help="An Airflow checkout.  [default: the one you are in]"
-    ),
+    checkout_option,
     reference_option,
     click.option("--supports", metavar="LIST", help="The features of the SDK's program, such as all,-loops."),
     click.option("--known", type=PATH, metavar="FILE", help="The SDK's known differences."),

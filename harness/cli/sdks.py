@@ -3,6 +3,7 @@
 import click
 
 from harness._support.terminal import Line, Styled, echo, table
+from harness.cli.options import checkout_option
 from harness.sdks.checkout import resolve_checkout
 from harness.sdks.definition import sdks_by_name
 
@@ -12,11 +13,7 @@ _NOT_READY = Styled("cannot run", "yellow")
 
 
 @click.command()
-@click.option(
-    "--checkout",
-    metavar="DIR|URL@REF",
-    help="The Airflow checkout that holds the SDKs. By default, the one around the current folder.",
-)
+@checkout_option
 def command(checkout: str | None) -> None:
     """List the SDKs: which can run here, and what the others need."""
     sdks = sdks_by_name()

@@ -7,7 +7,7 @@ import click
 
 from harness._support.text import escape_control
 from harness.cases.model import Case
-from harness.cli.options import PATH, reference_option
+from harness.cli.options import PATH, checkout_option, reference_option
 from harness.reference.select import choose_airflow
 from harness.run.show import case_lines, find_case, scenario_lines
 from harness.sdks.checkout import resolve_checkout
@@ -25,7 +25,7 @@ from harness.sdks.definition import local_sdk, require_sdk, shipped_sdks
 @click.option(
     "--cases", type=PATH, multiple=True, metavar="FILE|DIR", help="Look in these instead of the corpus."
 )
-@click.option("--checkout", metavar="DIR|URL@REF", help="An Airflow checkout.  [default: the one you are in]")
+@checkout_option
 @reference_option
 def command(
     name: str, sdk_name: str | None, cases: Sequence[Path], checkout: str | None, reference: str | None

@@ -104,6 +104,7 @@ _FIELDS = "|".join(rf"{re.escape(field)}\b" for field in _MEANINGS)
 
 
 def meaning(difference: Difference) -> str:
+    """One sentence, or none for a field that we know nothing of."""
     field, expected, actual = difference.field, difference.expected, difference.actual
     if field in ("task", "group"):
         return f"The {field} is missing." if actual is ABSENT else f"The other side has no such {field}."

@@ -50,6 +50,8 @@ class CaseContext(Struct, frozen=True):
 
 
 class DagPair(Struct, frozen=True):
+    """What a rule is given: both Dags, and what it takes to tell a default from a set value."""
+
     expected: IndexedDag
     actual: IndexedDag
     #: The defaults of task keys in Airflow's schema.

@@ -30,6 +30,7 @@ class DagSchema:
         )
 
     def violations(self, written: Json) -> list[Difference]:
+        """A difference for each place where a serialized Dag breaks the schema."""
         try:
             return [
                 found for error in self._validator.iter_errors(written) for found in _located(written, error)

@@ -47,6 +47,7 @@ class Loaded(Struct, frozen=True):
 
 
 def reply_cache(airflow: Airflow, *, reuse: bool = True) -> ReplyCache:
+    """The cached replies of this Airflow. With ``reuse`` off, those of earlier runs are ignored."""
     return ReplyCache(replies_namespace(airflow), reuse=reuse)
 
 

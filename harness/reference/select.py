@@ -29,6 +29,8 @@ _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})[\w.+]*", re.ASCII)
 
 
 class Airflow(Struct, frozen=True):
+    """An Airflow that is ready to be the reference."""
+
     version: str
     environment: Environment
     #: Stands for the exact code that replies: every installed package, and a checkout's source.
@@ -88,6 +90,7 @@ def release(version: str) -> Airflow:
 
 
 def require_new_enough(version: str) -> None:
+    """Raise unless this is the version of an Airflow that can load an SDK's Dags."""
     if not (numbers := _VERSION.fullmatch(version)):
         raise HarnessError(
             f"The reference {version!r} is neither a release nor a folder.",

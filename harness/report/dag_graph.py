@@ -34,7 +34,7 @@ class Mark(StrEnum):
     EXTRA = "extra"
 
 
-class Kind(StrEnum):
+class NodeKind(StrEnum):
     TASK = "task"
     GROUP = "group"
     ENTRANCE = "entrance"
@@ -46,7 +46,7 @@ class Node(Struct, frozen=True, omit_defaults=True):
 
     id: str
     mark: Mark
-    kind: Kind = Kind.TASK
+    kind: NodeKind = NodeKind.TASK
     #: The id of the group that holds it, by the reference if that has it.
     group: str = ""
 
@@ -87,8 +87,8 @@ def picture_of(artifacts: FailureArtifacts) -> Picture | None:
     if not graphs or (len(graphs) == 2 and graphs[0] == graphs[1]):
         return None
     expected, actual = graphs[0], graphs[-1]
-    groups = _marked_nodes(expected.groups, actual.groups, Kind.GROUP)
-    nodes = _marked_nodes(expected.tasks, actual.tasks, Kind.TASK)
+    groups = _marked_nodes(expected.groups, actual.groups, NodeKind.GROUP)
+    nodes = _marked_nodes(expected.tasks, actual.tasks, NodeKind.TASK)
     # An edge at a group also stands as edges at its tasks, which say enough unless it differs.
     edges = [
         edge
@@ -110,7 +110,7 @@ def _mark(in_expected: bool, in_actual: bool, *, differs: bool) -> Mark:
     return Mark.DIFFERS if differs else Mark.SAME
 
 
-def _marked_nodes(expected: Mapping[str, str], actual: Mapping[str, str], kind: Kind) -> dict[str, Node]:
+def _marked_nodes(expected: Mapping[str, str], actual: Mapping[str, str], kind: NodeKind) -> dict[str, Node]:
     nodes = {}
     for name in {**expected, **actual}:
         mark = _mark(name in expected, name in actual, differs=expected.get(name) != actual.get(name))
@@ -136,7 +136,7 @@ def _marked_edges(expected: _Graph, actual: _Graph) -> Iterator[Edge]:
 
 def _implied_node(name: str, mark: Mark, groups: Collection[str]) -> Node:
     """The end of an edge that is no task: a join node, or an id that names nothing."""
-    for suffix, kind in ((_ENTRANCE, Kind.ENTRANCE), (_EXIT, Kind.EXIT)):
+    for suffix, kind in ((_ENTRANCE, NodeKind.ENTRANCE), (_EXIT, NodeKind.EXIT)):
         if name.endswith(suffix) and (group := name.removesuffix(suffix)) in groups:
             return Node(name, Mark.SAME, kind, group)
     return Node(name, mark)

@@ -7,10 +7,16 @@ from harness._support.terminal import Line, Styled, table
 from harness._support.text import abbreviate, pluralize, shorten
 from harness.report.differences import describe
 from harness.results.model import Result, differences_of, reason_of
-from harness.results.regressions import ChangedInputs, ChangeKind, Comparison, ResultChange, new_differences
+from harness.results.regressions import (
+    ChangedInputs,
+    ChangeKind,
+    ReportComparison,
+    ResultChange,
+    new_differences,
+)
 
 
-def change_lines(comparison: Comparison) -> Iterator[Line]:
+def change_lines(comparison: ReportComparison) -> Iterator[Line]:
     """A line for each change, under its kind; then the totals."""
     changes = comparison.changes
     for kind in ChangeKind:

@@ -151,6 +151,7 @@ def _edited(original: bytes, before: Sequence[KnownDifference], after: list[Know
 
 
 def _require_readable(text: str) -> None:
+    """Raise if our own reader would not take this text back."""
     with tempfile.NamedTemporaryFile(buffering=0) as draft:
         draft.write(text.encode())
         read_known(Path(draft.name))

@@ -28,6 +28,8 @@ class ChangeKind(Enum):
 
 
 class ResultChange(Struct, frozen=True):
+    """One SDK's result for one case, in both reports. None stands for a report that lacks it."""
+
     kind: ChangeKind
     sdk: str
     case: str
@@ -35,14 +37,14 @@ class ResultChange(Struct, frozen=True):
     new: Result | None
 
 
-class Comparison(Struct, frozen=True):
+class ReportComparison(Struct, frozen=True):
     changes: list[ResultChange]
     inputs: ChangedInputs
     #: It *differs* if any change is a regression.
     status: Status
 
 
-def compare_reports(old: Report, new: Report, sdks: Collection[str] = ()) -> Comparison:
+def compare_reports(old: Report, new: Report, sdks: Collection[str] = ()) -> ReportComparison:
     """Each result that is not what it was: of these SDKs, or else of all."""
     present = {result.sdk for report in (old, new) for result in report.results}
     if unknown := sorted(set(sdks) - present):
@@ -59,7 +61,7 @@ def compare_reports(old: Report, new: Report, sdks: Collection[str] = ()) -> Com
         has_failed=any(change.kind.regression for change in changes),
         has_compared=any(before[key].outcome.is_judged and after[key].outcome.is_judged for key in in_both),
     )
-    return Comparison(changes, ChangedInputs(old, new), status)
+    return ReportComparison(changes, ChangedInputs(old, new), status)
 
 
 def _by_sdk_and_case(report: Report, sdks: Collection[str]) -> dict[tuple[str, str], Result]:

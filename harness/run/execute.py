@@ -28,8 +28,7 @@ from harness.results.verdict import with_verdict
 from harness.run.plan import Plan
 from harness.run.select_sdks import SelectedSdk
 from harness.sdks.build import BuildError, BuiltSdk, build_sdk
-from harness.sdks.command_digest import command_digest
-from harness.sdks.digests import sdk_digest
+from harness.sdks.digests import command_digest, sdk_digest
 from harness.sdks.serializer import SerializerCommand
 from harness.sdks.split_calls import CallSplitter
 from harness.sdks.unsupported import unsupported

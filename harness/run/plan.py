@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 
 class RunOptions(Struct, frozen=True):
+    """What the user asked of ``run``. ``cases`` are the paths of ``--cases``."""
+
     sdk: SdkOptions = SdkOptions()
     suite: Suite | None = None
     cases: Sequence[Path] = ()
@@ -46,6 +48,8 @@ class RunOptions(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True):
+    """Which SDK is to run which cases."""
+
     options: RunOptions
     sdks: Sequence[SelectedSdk]
     checkout: Path | None
@@ -72,6 +76,7 @@ class Plan(Struct, frozen=True):
         return bool(self.cases_of(selected) or self.scenarios_of(selected))
 
     def ids_of(self, selected: SelectedSdk) -> list[str]:
+        """The ids of its cases, then those of its scenarios."""
         return [each.id for kind in (self.cases_of(selected), self.scenarios_of(selected)) for each in kind]
 
     def narrowed(self, wanted: Mapping[str, Collection[str]]) -> Plan:

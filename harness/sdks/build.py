@@ -26,6 +26,8 @@ class BuildError(HarnessError):
 
 
 class BuiltSdk(Struct, frozen=True):
+    """What a build leaves for the SDK's commands."""
+
     #: Where its commands run.
     cwd: Path
     #: What each ``{placeholder}`` in a command stands for.

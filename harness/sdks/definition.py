@@ -28,12 +28,16 @@ MANIFEST = "capabilities.yaml"
 
 
 class SchemaVersion(Struct, frozen=True):
+    """Where an SDK's source states the version of the supervisor's schema."""
+
     file: str
     pattern: str
     optional: bool = False
 
 
 class FeatureList(Struct, frozen=True):
+    """Where a checkout lists the features that it compares for an SDK."""
+
     file: str
     pattern: str
 
@@ -214,6 +218,7 @@ def sdk_in_repository(sdk_id: str) -> Sdk | None:
 
 
 def read_sdk(path: Path) -> Sdk:
+    """The SDK that an ``sdk.yaml`` defines. Its id is its folder's name, unless it gives one."""
     document = read_yaml(path, "sdk")
     if mistakes := [*_serializer_mistakes(document), *_pattern_mistakes(document)]:
         raise InvalidFileError(mistakes)

@@ -16,6 +16,7 @@ Call = tuple[Sequence[Case], ZoneAndLocale]
 
 
 def plan_calls(cases: Sequence[Case], expected_refusals: Collection[str]) -> list[Call]:
+    """The first call and the second. Without a valid Dag, each refusal has a call of its own."""
     valid = [case for case in cases if case.id not in expected_refusals]
     refusals = [case for case in cases if case.id in expected_refusals]
     if not valid:

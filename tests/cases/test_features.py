@@ -1,4 +1,4 @@
-"""What a case needs of a program, and of its environment."""
+"""What a case needs of a program, and of its variables."""
 
 import pytest
 

@@ -24,6 +24,8 @@ SERIALIZER = "serializer:\n  command: [run]\n"
             "2: command: expected a word of text (put a number or a {place",
         ),
         ('serializer:\n  command: ["\\0"]', "2: command: expected a word of text"),
+        (SERIALIZER + '  cwd: "a\\0"', "3: cwd: expected a path"),
+        ('checkout:\n  folder: "\\0"', "2: folder: expected a path"),
         ("inputs: ../src", "1: inputs: expected a list of paths"),
         ("checkout:\n  folder: a\n  features: {file: b, pattern: c}", "3: put exactly one group in it"),
         ("id: my sdk", "1: id: expected a name made of letters"),

@@ -73,9 +73,9 @@ def test_calls_share_a_process_but_not_the_programs_state(serializer):
 
 def test_each_call_has_its_own_settings_zone_and_locale(serializer):
     command = called(serializer)
-    environments = [((), FIRST), ((), SECOND), (((QUEUE, "q"),), FIRST)]
+    variables = [((), FIRST), ((), SECOND), (((QUEUE, "q"),), FIRST)]
 
-    seen = [command.call("", *environment) for environment in environments]
+    seen = [command.call("", *environment) for environment in variables]
 
     assert [(each["zone"], each["locale"], each["queue"]) for each in seen] == [
         ("Pacific/Chatham", "tr-TR", ""),

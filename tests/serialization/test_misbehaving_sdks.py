@@ -57,7 +57,7 @@ def test_one_bad_dag_leaves_the_others_their_outcomes(cli, sdk, script, outcome,
     assert said in ran.stdout
 
 
-def test_a_flood_of_output_is_neither_a_verdict_nor_kept(cli, sdk):
+def test_a_flood_of_output_is_neither_a_failure_nor_kept(cli, sdk):
     flood = """
     for stream in (sys.stdout, sys.stderr):
         stream.write("warning\\n" * 3_000_000)

@@ -1,4 +1,4 @@
-"""A stale answer is a false pass."""
+"""A stale reply is a false pass."""
 
 import json
 import subprocess
@@ -12,7 +12,7 @@ from tests.helpers import COMMAND
 from tests.helpers.scripted import ScriptedSdk, simple
 
 
-def answers_in(folder):
+def replies_in(folder):
     return {path: path.stat().st_mtime_ns for path in folder.glob("replies/*/*")}
 
 
@@ -33,30 +33,30 @@ def test_the_key_covers_the_workers_code_and_the_airflow(airflow, monkeypatch):
 
 
 @pytest.mark.slow
-def test_runs_at_once_and_torn_answers_leave_the_cache_sound(cli, sdk, own_cache, monkeypatch):
+def test_runs_at_once_and_torn_replies_leave_the_cache_sound(cli, sdk, own_cache, monkeypatch):
     monkeypatch.setenv(cache.VARIABLE, str(own_cache))
     arguments = list(map(str, sdk.arguments()))
     runs = [subprocess.Popen([*COMMAND, "run", "--out", out, *arguments[1:]], cwd=sdk.folder) for out in "xy"]
     assert [run.wait() for run in runs] == [0, 0]
-    stored = answers_in(own_cache)
+    stored = replies_in(own_cache)
     assert cli(*arguments).status == 0
-    assert answers_in(own_cache) == stored
+    assert replies_in(own_cache) == stored
     for path in stored:
         path.write_bytes(path.read_bytes()[:40])
     assert cli(*arguments).status == 0
 
 
 @pytest.mark.slow
-def test_a_repeat_run_of_the_python_sdk_needs_no_new_answer(cli, own_cache):
+def test_a_repeat_run_of_the_python_sdk_needs_no_new_reply(cli, own_cache):
     def stored_after_a_run():
         assert cli("run", "--sdk", "python", "-k", "core_", env={cache.VARIABLE: own_cache}).status == 0
-        return answers_in(own_cache)
+        return replies_in(own_cache)
 
     assert (first := stored_after_a_run())
     assert stored_after_a_run() == first
 
 
-def test_a_cache_that_takes_no_answers_is_named_with_its_variable(cli, sdk, own_cache):
+def test_a_cache_that_takes_no_replies_is_named_with_its_variable(cli, sdk, own_cache):
     (own_cache / "replies").touch()
     ran = cli(*sdk.arguments(), env={cache.VARIABLE: own_cache})
     assert ran.status == 2
@@ -81,7 +81,7 @@ def test_no_cache_asks_an_airflow_that_sees_nothing_of_the_users(cli, sdk, own_c
     assert cli(*sdk.arguments(), env=env).status == 0
     assert sorted(home.rglob("*")) == before
     monkeypatch.setenv(cache.VARIABLE, str(own_cache))
-    for path in answers_in(own_cache):
+    for path in replies_in(own_cache):
         replies = cache.ReplyCache(path.parent.name)
         mark = '"is_stub": true'
         forged = json.dumps(replies.get(path.name)).replace(mark, f'{mark}, "forged": "{path.name}"')
@@ -90,7 +90,7 @@ def test_no_cache_asks_an_airflow_that_sees_nothing_of_the_users(cli, sdk, own_c
     assert cli(*sdk.arguments("", "--no-cache"), env=env).status == 0
 
 
-def test_no_variable_of_the_users_reaches_an_answer_unless_the_settings_name_it(airflow, monkeypatch):
+def test_no_variable_of_the_users_reaches_a_reply_unless_the_settings_name_it(airflow, monkeypatch):
     def expanded(**settings):
         settings["AIRFLOW__OPERATORS__DEFAULT_QUEUE"] = "~/$TZ/$LANG/$LC_ALL/$MINE"
         with worker.Worker(airflow, "serialization.service", settings) as process:

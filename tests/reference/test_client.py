@@ -4,8 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from harness._support.errors import HarnessError
+from harness.cases.dump import dump_cases
 from harness.cases.load import load_cases
 from harness.cases.model import Case
+from harness.cases.upstream import CHECKOUT_CASES
 from harness.reference.client import Invalid, ReferenceClient, reply_cache
 from harness.sdks.answers import Written
 from harness.serialization.judge import Judge
@@ -136,6 +138,15 @@ def test_a_misspelt_setting_is_named_with_its_place(reference, tmp_path):
         reference.expected_for(*load_cases([file]))
     assert str(caught.value).startswith(f"{file}:6: ")
     assert "no setting 'core.default_time_zone'. Did you mean 'core.default_timezone'?" in str(caught.value)
+
+
+def test_a_misspelt_setting_in_a_checkouts_renamed_dag_is_named_too(reference, tmp_path):
+    ours, upstreams = tmp_path / "cases.yaml", tmp_path / CHECKOUT_CASES
+    upstreams.parent.mkdir(parents=True)
+    ours.write_text(dump_cases([simple("a")]))
+    upstreams.write_text(dump_cases([simple("a", settings={"core.default_time_zone": "UTC"})]))
+    with pytest.raises(HarnessError, match=r"a_upstream: .* has no setting 'core\.default_time_zone'"):
+        reference.expected_for(load_cases([ours, upstreams])[-1])
 
 
 def test_a_load_is_not_remembered_across_settings(airflow, reference):

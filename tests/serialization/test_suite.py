@@ -14,7 +14,7 @@ from tests.helpers import COMMAND
 from tests.helpers.scripted import IDS, simple
 
 
-def test_airflow_answers_while_the_sdk_runs(cli, sdk, own_cache):
+def test_airflow_replies_while_the_sdk_runs(cli, sdk, own_cache):
     script = f'while len(list(here.glob("cache/replies/*/*"))) < {len(IDS)}: time.sleep(0.05)'
     ran = cli(*sdk.arguments(script, "--timeout", "60"), env={cache.VARIABLE: own_cache})
     assert ran.outcomes == dict.fromkeys(IDS, "pass")
