@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from harness._support.files import DATA, digest, digest_folder
 from harness._support.terminal import echo
 from harness.matrix import update_file
-from harness.matrix.evidence import SHIPPED, render_evidence
+from harness.matrix.evidence_file import SHIPPED, render_evidence
 from harness.results.merge import merge_reports
 from harness.results.model import Report, SdkInfo
 from harness.results.storage import load_report

@@ -17,6 +17,7 @@ from harness.sdks.definition import Sdk, find_sdk, sdk_in_repository
 
 
 def describe(name: str, checkout: str, *arguments: str) -> dict[str, str]:
+    """The name of the job's report, the tools that it must install, and the key of its cache."""
     sdk = find_sdk(name) or sdk_in_repository(name) or Sdk(name, name)
     return {
         # Two jobs may run one SDK with different filters, and their reports must not replace each other.
@@ -27,7 +28,7 @@ def describe(name: str, checkout: str, *arguments: str) -> dict[str, str]:
 
 
 def _basis(sdk: Sdk, checkout: str) -> object:
-    """What decides which environments a run builds. A stale cache costs time, never a wrong answer.
+    """What decides which environments a run builds. A stale cache costs time, never a wrong result.
 
     The SDK's source is no part of it: the job runs because that has changed, and would never find its cache.
     """

@@ -1,4 +1,4 @@
-"""Asking git what has changed. Every question gets its whole answer, or an error."""
+"""Asking git what has changed. What git cannot tell in full is an error."""
 
 import shutil
 from collections.abc import Collection

@@ -13,7 +13,8 @@ from harness.changed.reference_files import is_web_source, reference_paths
 from harness.sdks.checkout import resolve_checkout
 from harness.sdks.definition import Sdk, find_sdk, local_sdk, read_sdk, shipped_sdks
 
-HARNESS = (
+#: In a clone of this project, what every SDK depends on.
+_PROJECT_PATHS = (
     "harness",
     "schemas",
     "fixtures",
@@ -26,7 +27,7 @@ HARNESS = (
 _PROSE = (".md", ".markdown")
 
 
-class Inputs(Struct, frozen=True):
+class SdkInputs(Struct, frozen=True):
     """The paths of a repository that SDKs depend on."""
 
     #: The folders that belong to each SDK. Other SDKs depend on them only by ``declared``.
@@ -95,26 +96,25 @@ class Layout(Struct, frozen=True):
                     "Give yours another `id` in its sdk.yaml, or run the commands in its folder.",
                 )
 
-    def inputs(self, sdks: Sequence[Sdk], more: Iterable[Path] = ()) -> Inputs:
+    def inputs(self, sdks: Sequence[Sdk], more: Iterable[Path] = ()) -> SdkInputs:
         """What these SDKs depend on here. ``more`` adds paths that all of them depend on."""
         # An SDK that was not asked about still owns its folder.
         residents = self.sdks() if self.checkout or self.project else []
         own = {sdk.id: self._folders(sdk) for sdk in (*residents, *sdks)}
         shared = [self.checkout / CHECKOUT_CASES.parent] if self.checkout else []
-        shared += [self.project / path for path in HARNESS] if self.project else []
+        shared += [self.project / path for path in _PROJECT_PATHS] if self.project else []
         if not all(self._holds_source_of(sdk) for sdk in sdks):
             shared = [self.root]  # Its source could be anywhere.
         airflow = reference_paths(self.root, self.checkout) if self.checkout else []
         declared = {sdk.id: self._declared(sdk) for sdk in sdks}
-        return Inputs(own, declared, self._inside([*shared, *more]), self._inside(airflow))
+        return SdkInputs(own, declared, self._inside([*shared, *more]), self._inside(airflow))
 
     def _holds_source_of(self, sdk: Sdk) -> bool:
         """Whether all that the repository has of the SDK is known to lie in the SDK's folders."""
         if self.checkout and sdk.checkout:
             return True
-        return self.project is not None and sdk.id in (
-            path.parent.name for path in _definitions(self.project)
-        )
+        definitions = _definitions(self.project) if self.project else []
+        return any(path.parent.name == sdk.id for path in definitions)
 
     def _folders(self, sdk: Sdk) -> list[Path]:
         source = [self.checkout / sdk.checkout.folder] if self.checkout and sdk.checkout else []
@@ -135,8 +135,8 @@ class Layout(Struct, frozen=True):
 def layout_of(root: Path, start: Path) -> Layout:
     """What the repository at ``root`` holds, as seen from a folder in it."""
     around = [folder for folder in (start, *start.parents, DATA) if folder.is_relative_to(root)]
-    project = next((f for f in around if (f / "harness").is_dir() and _definitions(f)), None)
-    return Layout(root, _checkout_at(start) or _checkout_at(root), project)
+    projects = (folder for folder in around if (folder / "harness").is_dir() and _definitions(folder))
+    return Layout(root, _checkout_at(start) or _checkout_at(root), next(projects, None))
 
 
 def _definitions(project: Path) -> list[Path]:

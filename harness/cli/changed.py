@@ -6,12 +6,9 @@ from pathlib import Path
 
 import click
 
-from harness._support.errors import HarnessError
 from harness._support.terminal import echo
 from harness._support.text import abbreviate
-from harness.changed.history import changed_files, repository_of
-from harness.changed.inputs import Inputs, layout_of
-from harness.sdks.definition import require_sdk
+from harness.changed.execute import touched_sdks
 
 
 @click.command("changed")
@@ -47,21 +44,6 @@ def command(
     """
     if everything == (base is not None):
         raise click.UsageError("Give either --base REF or --all.")
-    layout = layout_of(repository_of(checkout), checkout)
-    sdks = list(map(require_sdk, names)) or layout.default_sdks(checkout)
-    layout.require_usable_ids(sdks)
-    ids = {sdk.id for sdk in sdks if not (standalone and sdk.checkout)}
-    if not ids:
-        raise HarnessError("--standalone leaves no SDK: each lives in an Airflow checkout.", "Leave it out.")
-    if base is not None:
-        ids = _touched(ids, layout.root, base, layout.inputs(sdks, shared))
-    click.echo(json.dumps(sorted(ids)))
-
-
-def _touched(ids: set[str], root: Path, base: str, inputs: Inputs) -> set[str]:
-    """Those whose inputs differ. The reasons go to stderr."""
-    reached = inputs.affected(changed_files(root, base, inputs.paths))
-    for sdk in sorted(touched := ids & reached.keys()):
-        files = [str(file.relative_to(root)) for file in reached[sdk]]
-        echo([f"{sdk}: {abbreviate(files, 2)}"], err=True)
-    return touched
+    touched = touched_sdks(checkout, base, names, shared, standalone=standalone)
+    echo([f"{sdk}: {abbreviate(files, 2)}" for sdk, files in touched.items() if files], err=True)
+    click.echo(json.dumps(list(touched)))

@@ -7,8 +7,7 @@ import click
 
 from harness._support.terminal import echo
 from harness.cli.options import PATH, reference_option
-from harness.coverage.execute import measure_coverage
-from harness.coverage.unexercised import SHIPPED_REASONS
+from harness.coverage.execute import SHIPPED_REASONS, measure_coverage
 
 
 @click.command()
@@ -16,7 +15,7 @@ from harness.coverage.unexercised import SHIPPED_REASONS
     "--cases", "paths", type=PATH, multiple=True, metavar="FILE|DIR", help="In place of the corpus."
 )
 @click.option(
-    "--reasons", type=PATH, metavar="FILE", help="Why each gap stands.  [default: the corpus's own]"
+    "--reasons", type=PATH, metavar="FILE", help="Why each is not exercised.  [default: the corpus's own]"
 )
 @click.option("--catalogue", type=PATH, metavar="FILE", help="The rows, if not the shipped ones.")
 @click.option("--checkout", metavar="DIR|URL@REF", help="An Airflow checkout.  [default: the one you are in]")
@@ -30,7 +29,7 @@ def command(
 ) -> None:
     """List the fields of Airflow's Dag schema, and the matrix rows, that no case exercises.
 
-    Exits 1 for a gap without a written reason, and for a reason that is no longer needed.
+    Exits 1 if one of them has no written reason, or if a reason is no longer needed.
     """
     coverage = measure_coverage(paths, reasons or SHIPPED_REASONS, catalogue, checkout, reference)
     echo(coverage.lines)

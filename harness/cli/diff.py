@@ -16,7 +16,7 @@ from harness.diff.outcome import with_known
 from harness.diff.select_dags import DagIds
 from harness.diff.sides import Source, SourceKind, identify
 from harness.diff.team_airflow import Setting
-from harness.diff.terminal import comparison_lines, deployment_lines, side_lines
+from harness.diff.terminal import comparison_lines, side_lines, team_airflow_lines
 from harness.results.known import read_known
 
 
@@ -32,7 +32,7 @@ def _parse_dag_ids(ctx: click.Context, param: click.Parameter, values: Sequence[
 @click.argument("right", type=PATH, nargs=-1)
 @click.option(
     "--dag",
-    "chosen",
+    "selected",
     multiple=True,
     callback=_parse_dag_ids,
     metavar="ID[=OTHER_ID]",
@@ -42,7 +42,7 @@ def _parse_dag_ids(ctx: click.Context, param: click.Parameter, values: Sequence[
 @format_option
 @parse_options
 def command(
-    left: Path, right: Sequence[Path], chosen: list[DagIds], known: Path | None, style: str, **given: Any
+    left: Path, right: Sequence[Path], selected: list[DagIds], known: Path | None, style: str, **given: Any
 ) -> None:
     """Show whether two sides hold the same Dags.
 
@@ -52,24 +52,24 @@ def command(
 
     Exit status: 0 the same, or accepted; 1 different, or not accepted; 2 a side cannot be read.
     """
-    if not right and any(ids.left != ids.right for ids in chosen):
+    if not right and any(ids.left != ids.right for ids in selected):
         raise click.UsageError("--dag ID=OTHER_ID needs two sides.")
     if not right and known:
         raise click.UsageError("--known needs two sides.")
     sources = [identify(path) for path in (left, *right)]
     entries = read_known(known) if known else []
     options = read_parse_options(**given)
-    default_queue = options.deployment.default_queue
+    default_queue = options.team.default_queue
     if not right:
-        side, settings = check_source(sources[0], [ids.left for ids in chosen], options)
+        side, settings = check_source(sources[0], [ids.left for ids in selected], options)
         if style == "json":
             echo_json(side_json(side, settings))
         else:
             _echo_head(sources, options, settings)
             echo(side_lines(side, default_queue))
-        sys.exit(1 if side.problems else 0)
-    comparison, settings = compare_sources(sources[0], sources[1:], chosen, options)
-    comparison = with_known(comparison, entries, of_all_dags=not chosen)
+        sys.exit(1 if side.import_errors else 0)
+    comparison, settings = compare_sources(sources[0], sources[1:], selected, options)
+    comparison = with_known(comparison, entries, of_all_dags=not selected)
     if style == "json":
         echo_json(comparison_json(comparison, settings))
     else:
@@ -81,4 +81,4 @@ def command(
 def _echo_head(sources: Sequence[Source], options: ParseOptions, settings: list[Setting]) -> None:
     echo([f"Reference: {options.airflow}"])
     if any(source.kind is not SourceKind.SAVED for source in sources):
-        echo(deployment_lines(options.deployment, settings))
+        echo(team_airflow_lines(options.team, settings))

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
-from harness._support.terminal import echo
 from harness.cli.options import PATH, Seconds
 from harness.cli.sdk_options import TakesCommand, with_sdk_options
 from harness.fuzz.execute import fuzz
 from harness.fuzz.output import DEFAULT_OUT
-from harness.fuzz.run import DEFAULT_EXAMPLES
+from harness.fuzz.search import DEFAULT_EXAMPLES
 from harness.results.verdict import EXIT_STATUS
 from harness.run.select_sdks import SdkOptions, with_default_sdk
 
@@ -34,7 +33,5 @@ def command(
     With a COMMAND, that is the serializer, and --supports names its features. Exit status: 0 with no
     finding, 1 with findings, 2 if no Dag was compared.
     """
-    status = fuzz(
-        with_default_sdk(sdk_options), out, seed=seed, examples=examples, seconds=seconds, show=echo
-    )
+    status = fuzz(with_default_sdk(sdk_options), out, seed=seed, examples=examples, seconds=seconds)
     sys.exit(EXIT_STATUS[status])

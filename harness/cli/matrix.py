@@ -10,8 +10,8 @@ from harness._support.terminal import echo
 from harness.cli.options import PATH
 from harness.matrix import rendering, update_file, upstream_tables
 from harness.matrix.build import join
-from harness.matrix.evidence import render_evidence
-from harness.matrix.inputs import Inputs, read_inputs, read_reports
+from harness.matrix.evidence_file import render_evidence
+from harness.matrix.inputs import read_inputs, read_reports
 from harness.sdks.definition import local_sdk
 
 _NOT_YOUR_RUN = "These results ship with sdk-conformance. For those of your run, add --report reports/latest."
@@ -59,7 +59,8 @@ def command(
         raise click.UsageError("--format text is for a terminal. A file takes markdown or rst.")
     if style == "evidence" and (not reports or manifests or short):
         raise click.UsageError("--format evidence takes --report, and neither --manifest nor --short.")
-    is_watched = sys.stdout.isatty() and not target and (reports or not manifests)
+    shows_results = reports or not manifests
+    is_watched = sys.stdout.isatty() and not target and shows_results
     style = style or ("text" if is_watched else "markdown")
     if style == "evidence":
         _deliver(render_evidence(read_reports(reports)), style, target, write=bool(write))
@@ -70,21 +71,12 @@ def command(
     if style == "text":
         echo(rendering.terminal_lines(join(inputs.report, inputs.catalogues), short=short))
     elif not (target and problems):
-        _deliver(_document(inputs, style, short=short), style, target, write=bool(write))
+        text = "" if short else upstream_tables.document(inputs, style)
+        text = text or rendering.document(join(inputs.report, inputs.catalogues), style, short=short)
+        _deliver(text, style, target, write=bool(write))
     if not (reports or manifests or target or local_sdk()):
         echo([_NOT_YOUR_RUN], err=True)
     sys.exit(1 if problems else 0)
-
-
-def _document(inputs: Inputs, language: str, *, short: bool) -> str:
-    """Upstream's own table where it has one for these inputs, and otherwise ours."""
-    if inputs.manifests and not (inputs.report.cases or short):
-        if language == "rst":
-            titles = {sdk.id: sdk.title for sdk in inputs.report.sdks}
-            return upstream_tables.consolidated_tables(inputs.manifests, titles)
-        if len(inputs.manifests) == 1:
-            return upstream_tables.sdk_table(inputs.manifests[0])
-    return rendering.document(join(inputs.report, inputs.catalogues), language, short=short)
 
 
 def _deliver(text: str, style: str, path: Path | None, *, write: bool) -> None:

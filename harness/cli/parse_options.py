@@ -52,8 +52,8 @@ def read_parse_options(
     timeout: float,
     reference: str | None,
 ) -> ParseOptions:
-    deployment = read_team_airflow(python, variables)
-    return ParseOptions(choose_airflow(reference, None), deployment, import_paths, timeout)
+    team = read_team_airflow(python, variables)
+    return ParseOptions(choose_airflow(reference, None), team, import_paths, timeout)
 
 
 def echo_json(document: object) -> None:

@@ -11,8 +11,8 @@ from harness.cli.options import PATH
 from harness.cli.parse_options import echo_json, format_option, parse_options, read_parse_options
 from harness.diff.execute import check_source
 from harness.diff.sides import identify, no_dags_error
-from harness.diff.terminal import deployment_lines
-from harness.portability.assess import answers_for, read_targets
+from harness.diff.terminal import team_airflow_lines
+from harness.portability.assess import assess, read_targets
 from harness.portability.json_output import portability_json
 from harness.portability.terminal import portability_lines
 
@@ -34,16 +34,16 @@ def command(dags: Path, names: Sequence[str], style: str, **given: Any) -> None:
     DAGS is a Dags folder or a Dag file. The files are executed, under those of your Airflow settings that
     shape a Dag. No task and no SDK is run.
 
-    Exit status: 0 some Dags were read, whatever the answers; 2 none could be read.
+    Exit status: 0 some Dags were read, whatever the assessments; 2 none could be read.
     """
     source, targets = identify(dags), read_targets(names)
     options = read_parse_options(**given)
     side, settings = check_source(source, [], options)
     if not side.dags:
         raise no_dags_error(side)
-    answers = answers_for(side, targets, options.deployment)
+    assessments = assess(side, targets, options.team)
     if style == "json":
-        echo_json(portability_json(answers, targets, side, settings))
+        echo_json(portability_json(assessments, targets, side, settings))
     else:
-        echo([f"Reference: {options.airflow}", *deployment_lines(options.deployment, settings)])
-        echo(portability_lines(answers, targets, side))
+        echo([f"Reference: {options.airflow}", *team_airflow_lines(options.team, settings)])
+        echo(portability_lines(assessments, targets, side))

@@ -42,8 +42,8 @@ def exercised_fields(cases: Sequence[Case], airflow: Airflow) -> dict[str, bool]
 def _written_by_python(cases: Sequence[Case], airflow: Airflow) -> list[Json]:
     def under(settings: Settings) -> list[Json]:
         with ReferenceClient(airflow, reply_cache(airflow), settings) as reference:
-            answers = [reference.expected_for(case) for case in cases if case.settings == settings]
-        return [answer.dag for answer in answers if isinstance(answer, Valid)]
+            replies = [reference.expected_for(case) for case in cases if case.settings == settings]
+        return [reply.dag for reply in replies if isinstance(reply, Valid)]
 
     return [dag for dags in in_parallel(under, sorted({case.settings for case in cases})) for dag in dags]
 

@@ -1,5 +1,5 @@
 # Why no case exercises a field of Airflow's Dag schema, or a row of the matrix.
-# `sdk-conformance coverage` fails on a gap that is not here, and on a reason that is no longer needed.
+# `sdk-conformance coverage` fails if a reason is missing here, or is no longer needed.
 fields:
   dag.fileloc: It names the Dag's file, which no author chooses and which is not compared.
   dag.relative_fileloc: It names the Dag's file, which no author chooses and which is not compared.

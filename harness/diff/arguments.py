@@ -53,35 +53,35 @@ def with_template_marked(binding: Json) -> Json:
     return binding
 
 
-def with_sets_as_in(theirs: Any, ours: Any) -> Any:
-    """Our JSON value with a list for each set: their list at that place, if it has the same items."""
-    if isinstance(ours, dict) and list(ours) == [SET]:
-        items = ours[SET]
-        is_alike = isinstance(theirs, list) and same(sorted(theirs, key=repr), sorted(items, key=repr))
-        return theirs if is_alike else items
-    if isinstance(ours, dict) and isinstance(theirs, dict):
-        return {key: with_sets_as_in(theirs.get(key), value) for key, value in ours.items()}
-    if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
-        return list(map(with_sets_as_in, theirs, ours, strict=True))
-    return ours
+def with_sets_as_lists(value: Any, other: Any) -> Any:
+    """A JSON value with a list for each set. If the other has a list of the same items there, it is that."""
+    if isinstance(value, dict) and list(value) == [SET]:
+        items = value[SET]
+        is_alike = isinstance(other, list) and same(sorted(other, key=repr), sorted(items, key=repr))
+        return other if is_alike else items
+    if isinstance(value, dict) and isinstance(other, dict):
+        return {key: with_sets_as_lists(item, other.get(key)) for key, item in value.items()}
+    if isinstance(value, list) and isinstance(other, list) and len(value) == len(other):
+        return list(map(with_sets_as_lists, value, other, strict=True))
+    return value
 
 
-def split_spare_defaults(ours: list[Json], theirs: list[Json]) -> tuple[list[Json], list[Json]]:
-    """Our bindings as those to compare and the spare ones.
+def split_spare_defaults(of_python: list[Json], of_port: list[Json]) -> tuple[list[Json], list[Json]]:
+    """Python's bindings in two lists: those to compare, and the spare ones.
 
-    A binding is spare if it is a parameter's default and has no namesake among theirs. No more are spare than
-    we have bindings over, and the last go first.
+    A binding is spare if it is a parameter's default, and the port has none of that name. Spare ones are
+    taken from the end, and only until Python has no more bindings than the port.
     """
-    their_names = set(names_of(theirs))
-    candidates = [
+    names_in_port = set(map(_name, of_port))
+    defaults = [
         index
-        for index, binding in enumerate(ours)
-        if binding.get("from_default") and _name(binding) not in their_names
+        for index, binding in enumerate(of_python)
+        if binding.get("from_default") and _name(binding) not in names_in_port
     ]
-    surplus = max(0, len(ours) - len(theirs))
-    spare = candidates[::-1][:surplus]
-    kept = [binding for index, binding in enumerate(ours) if index not in spare]
-    return kept, [ours[index] for index in sorted(spare)]
+    surplus = max(0, len(of_python) - len(of_port))
+    spare = defaults[::-1][:surplus]
+    kept = [binding for index, binding in enumerate(of_python) if index not in spare]
+    return kept, [of_python[index] for index in sorted(spare)]
 
 
 def as_if_passed(bindings: list[Json]) -> list[Json]:
@@ -97,23 +97,19 @@ def as_keywords(bindings: list[Json]) -> list[Json]:
     return [binding | {"keyword": _name(binding)} for binding in bindings]
 
 
-def in_order_of(theirs: list[Json], ours: list[Json]) -> list[Json]:
-    """Our bindings, each in the position of its namesake among theirs. The others fill the gaps in order."""
-    their_positions = {name: index for index, name in enumerate(names_of(theirs))}
-    taken = {their_positions.get(name) for name in names_of(ours)}
-    gaps = (index for index in range(len(ours) + len(theirs)) if index not in taken)
+def in_order_of(right: list[Json], left: list[Json]) -> list[Json]:
+    """The left bindings, each where the right one of its name is. The others take the free positions."""
+    positions = {_name(binding): index for index, binding in enumerate(right)}
+    taken = {positions.get(_name(binding)) for binding in left}
+    free = (index for index in range(len(left) + len(right)) if index not in taken)
 
     def position(binding: Json) -> int:
         name = _name(binding)
-        return their_positions[name] if name in their_positions else next(gaps)
+        return positions[name] if name in positions else next(free)
 
-    return sorted(ours, key=position)
-
-
-def names_of(bindings: list[Json]) -> list[str]:
-    """The names, spelt so that ``row_count`` and ``rowCount`` are equal."""
-    return [_name(binding) for binding in bindings]
+    return sorted(left, key=position)
 
 
 def _name(binding: Json) -> str:
+    """Spelt so that ``row_count`` and ``rowCount`` are equal."""
     return str(binding.get("name")).replace("_", "").casefold()

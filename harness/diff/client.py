@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from harness._support.errors import HarnessError
 from harness._support.formats.json_file import parse_json
-from harness.diff.team_airflow import Interpreter, Setting, TeamAirflow
+from harness.diff.team_airflow import Setting, TeamAirflow, TeamPython
 from harness.reference.process import Worker
 from harness.reference.select import OLDEST, Airflow
 from harness.worker.models.diff import (
@@ -28,7 +28,7 @@ from harness.worker.models.diff import (
 _MAX_TIMEOUT = 1_000_000
 #: Progress is shown after each call.
 _FILES_PER_CALL = 20
-_NO_DEPLOYMENT = TeamAirflow()
+_DEFAULT_TEAM = TeamAirflow()
 
 
 class DiffClient:
@@ -42,20 +42,20 @@ class DiffClient:
         airflow: Airflow,
         timeout: float,
         import_paths: Sequence[Path] = (),
-        deployment: TeamAirflow = _NO_DEPLOYMENT,
+        team: TeamAirflow = _DEFAULT_TEAM,
     ) -> None:
         self._airflow = airflow
-        self.deployment = deployment
+        self.team = team
         folders = [*map(str, import_paths), *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
         self.surroundings = Surroundings(
             timeout=min(timeout, _MAX_TIMEOUT),
             import_paths=[str(Path(folder).absolute()) for folder in folders],
-            variables=deployment.variables,
-            local_settings=str(deployment.local_settings or ""),
+            variables=team.variables,
+            local_settings=str(team.local_settings or ""),
             stand_ins=[],
         )
         #: None stands for the reference.
-        self._workers: dict[Interpreter | None, Worker] = {}
+        self._workers: dict[TeamPython | None, Worker] = {}
         self._cleanup = ExitStack()
 
     def list_files(self, folder: Path) -> ListReply:
@@ -77,7 +77,7 @@ class DiffClient:
 
     def parse_as_if_upgraded(self, file: DagFile, stand_ins: Sequence[str] = ()) -> ParseReply:
         """What the reference makes of a file, with the packages of ``--python`` after its own."""
-        packages = self._call("import_paths", None, self.deployment.interpreter)
+        packages = self._call("import_paths", None, self.team.interpreter)
         import_paths = [*self.surroundings["import_paths"], *packages]
         surroundings = self.surroundings | {"import_paths": import_paths, "stand_ins": list(stand_ins)}
         return self._parse([file], surroundings, None)[0]
@@ -85,18 +85,18 @@ class DiffClient:
     def parse_with_stand_ins(self, file: DagFile, stand_ins: Sequence[str]) -> ParseReply:
         """What the Airflow of ``--python`` makes of a file without these packages."""
         surroundings = self.surroundings | {"stand_ins": list(stand_ins)}
-        return self._parse([file], surroundings, self.deployment.interpreter)[0]
+        return self._parse([file], surroundings, self.team.interpreter)[0]
 
     @cached_property
     def foreign_packages(self) -> list[str]:
         """The compiled packages that ``--python`` has and the reference lacks."""
-        of_team = self._call("installed_packages", None, self.deployment.interpreter)
+        of_team = self._call("installed_packages", None, self.team.interpreter)
         of_reference = self._call("installed_packages", None)
         return [name for name, is_compiled in of_team.items() if is_compiled and name not in of_reference]
 
     def settings_in_force(self) -> list[Setting]:
-        """The deployment's settings that the parses had, less those at Airflow's default."""
-        settings = self.deployment.settings
+        """The team's settings that the parses had, less those at Airflow's default."""
+        settings = self.team.settings
         if not (settings and self._workers):
             return []
         names = [setting.name for setting in settings]
@@ -111,26 +111,26 @@ class DiffClient:
         """The value as Airflow stores it, which is cut short if it is long."""
         return self._call("stored_template_field", TemplateField(name=name, value=value))
 
-    def _interpreter_for(self, file: DagFile) -> Interpreter | None:
+    def _interpreter_for(self, file: DagFile) -> TeamPython | None:
         if file["is_bundle"]:
             return None
         is_python = file["path"].lower().endswith((".py", ".pyc", ".zip"))
-        return self.deployment.interpreter if is_python else self._recent_interpreter()
+        return self.team.interpreter if is_python else self._recent_interpreter()
 
-    def _recent_interpreter(self) -> Interpreter | None:
+    def _recent_interpreter(self) -> TeamPython | None:
         """That of ``--python``, if its Airflow knows of other Dag files than Python's."""
-        interpreter = self.deployment.interpreter
+        interpreter = self.team.interpreter
         return interpreter if interpreter and interpreter.release >= OLDEST else None
 
     def _parse(
-        self, files: Sequence[DagFile], surroundings: Surroundings, interpreter: Interpreter | None
+        self, files: Sequence[DagFile], surroundings: Surroundings, interpreter: TeamPython | None
     ) -> list[ParseReply]:
         request = ParseRequest(files=list(files), surroundings=surroundings)
         return list(map(_read_reply, self._call("parse_files", request, interpreter)))
 
-    def _call(self, function: str, argument: object, interpreter: Interpreter | None = None) -> Any:
+    def _call(self, function: str, argument: object, interpreter: TeamPython | None = None) -> Any:
         if interpreter not in self._workers:
-            variables = self.deployment.environment() | ({"PYTHONNOUSERSITE": ""} if interpreter else {})
+            variables = self.team.process_variables() | ({"PYTHONNOUSERSITE": ""} if interpreter else {})
             python = interpreter.path if interpreter else None
             worker = Worker(self._airflow, "diff.service", variables, python=python)
             self._workers[interpreter] = self._cleanup.enter_context(worker)

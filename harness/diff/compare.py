@@ -17,7 +17,7 @@ from harness.diff.equivalence_rules import EQUIVALENCE_RULES
 from harness.diff.language_rules import LANGUAGE_RULES
 from harness.diff.outcome import Comparison, DagComparison, Presence
 from harness.diff.pair import DiffPair
-from harness.diff.select_dags import DagIds, select_pairs
+from harness.diff.select_dags import DagIds, select_ids
 from harness.diff.sides import Side, SourceDag, SourceKind, parsed_side
 from harness.reference.client import ReferenceClient
 from harness.results.model import ACCEPTED, REFUSED, WHOLE_DAG
@@ -36,20 +36,19 @@ _MEANINGS = {
 
 
 def compare_sides(
-    left: Side, right: Side, chosen: Sequence[DagIds], client: DiffClient, reference: ReferenceClient
+    left: Side, right: Side, selected: Sequence[DagIds], client: DiffClient, reference: ReferenceClient
 ) -> Comparison:
-    """Compare the chosen pairs of Dags, or else pair all Dags by their ids."""
-    pairs = select_pairs(left, right, chosen)
+    """Compare the selected Dags, or else each Dag with the one of the same id."""
+    to_compare = select_ids(left, right, selected)
     comparer = _DagComparer(client, reference)
     dags = []
-    for ids in pairs:
+    for ids in to_compare:
         if ids.left in left.dags and ids.right in right.dags:
             dags.append(comparer.compare(ids, left.dags[ids.left], right.dags[ids.right]))
         else:
-            dags.append(
-                DagComparison(ids, [_missing_dag(ids, left, right)], presence=_presence(ids, left, right))
-            )
-    return Comparison(left, right, dags, incomplete=not chosen and _may_hide_dags(left, right))
+            missing = _missing_dag(ids, left, right)
+            dags.append(DagComparison(ids, [missing], presence=_presence(ids, left, right)))
+    return Comparison(left, right, dags, incomplete=not selected and _may_hide_dags(left, right))
 
 
 def _presence(ids: DagIds, left: Side, right: Side) -> Presence:
@@ -61,12 +60,12 @@ def _presence(ids: DagIds, left: Side, right: Side) -> Presence:
 def _may_hide_dags(left: Side, right: Side) -> bool:
     """Two files may agree in their import errors. In a project, each stands for a Dag that is missing."""
     if {left.kind, right.kind} & {SourceKind.FOLDER, SourceKind.SEVERAL}:
-        return bool(left.problems or right.problems)
-    return left.import_errors != right.import_errors
+        return bool(left.import_errors or right.import_errors)
+    return left.file_errors != right.file_errors
 
 
-def load_error(dag: SourceDag, reference: ReferenceClient) -> str:
-    """Why Airflow cannot load a Dag, if it cannot. One that Airflow has just parsed is not tried again."""
+def rejection_of(dag: SourceDag, reference: ReferenceClient) -> str:
+    """Why Airflow's loader rejects a Dag, if it does. One that was just parsed is not tried again."""
     return reference.load(dag.serialized).rejection if dag.kind is SourceKind.SAVED else ""
 
 
@@ -129,9 +128,8 @@ class _DagComparer:
         found = list(map(_reworded, [*found, *_unserialized_differences(pair)]))
         found = with_next_runs(found, left.serialized, right.serialized, self._reference)
         found += self._schema_violations(left.serialized, right.serialized, found)
-        return DagComparison(
-            ids, found or self._load_difference(left, right), list(_language_differences(pair))
-        )
+        behaviour = found or self._load_difference(left, right)
+        return DagComparison(ids, behaviour, list(_language_differences(pair)))
 
     def _schema_violations(self, left: Json, right: Json, found: list[Difference]) -> list[Difference]:
         """Where just one of the Dags breaks Airflow's schema, in a field that is not ``found`` already."""
@@ -148,11 +146,11 @@ class _DagComparer:
         """A rule may excuse a field whose value Airflow cannot load. Then the Dags are not the same."""
         if left.serialized == right.serialized:
             return []
-        left_error, right_error = (load_error(dag, self._reference) for dag in (left, right))
+        left_error, right_error = (rejection_of(dag, self._reference) for dag in (left, right))
         if bool(left_error) == bool(right_error):
             return []
         why = f"Airflow can load only one side: {left_error or right_error}"
-        return [_one_side_refused(bool(left_error), why)]
+        return [_one_side_refused(on_the_left=bool(left_error), why=why)]
 
 
 def _dags_in(file: DagFile, reply: ParseReply) -> dict[str, SourceDag]:
@@ -166,21 +164,19 @@ def _place(difference: Difference) -> tuple[str, ...]:
 
 def _unserialized_differences(pair: DiffPair) -> Iterator[Difference]:
     for left, right in pair.matched_tasks():
-        for field, left_value, right_value in mismatches("task", left.unserialized, right.unserialized):
-            difference = Difference(field, left_value, right_value, at=left.id)
+        for difference in _differences("task", left.unserialized, right.unserialized, at=left.id):
             yield replace(difference, meaning=meaning(difference))
 
 
 def _language_differences(pair: DiffPair) -> Iterator[Difference]:
-    for field, left_value, right_value in mismatches(
-        "dag", pair.left.language_specific, pair.right.language_specific
-    ):
-        yield Difference(field, left_value, right_value)
+    yield from _differences("dag", pair.left.language_specific, pair.right.language_specific)
     for left, right in pair.matched_tasks():
-        for field, left_value, right_value in mismatches(
-            "task", left.language_specific, right.language_specific
-        ):
-            yield Difference(field, left_value, right_value, at=left.id)
+        yield from _differences("task", left.language_specific, right.language_specific, at=left.id)
+
+
+def _differences(kind: str, left: Json, right: Json, at: str = "") -> Iterator[Difference]:
+    for field, left_value, right_value in mismatches(kind, left, right):
+        yield Difference(field, left_value, right_value, at=at)
 
 
 def _reworded(difference: Difference) -> Difference:
@@ -206,18 +202,18 @@ def _without_own_names(bindings: Any) -> Any:
 
 
 def _missing_dag(ids: DagIds, left: Side, right: Side) -> Difference:
-    """The difference for a Dag that one side lacks or refuses."""
-    if ids.left in left.refusals and ids.right in right.dags:
-        return _one_side_refused(True, "Only one side refuses this Dag.")
-    if ids.left in left.dags and ids.right in right.refusals:
-        return _one_side_refused(False, "Only one side refuses this Dag.")
+    """The difference for a Dag that one side lacks, or has an error for."""
+    if ids.left in left.dag_errors and ids.right in right.dags:
+        return _one_side_refused(on_the_left=True, why="Only one side refuses this Dag.")
+    if ids.left in left.dags and ids.right in right.dag_errors:
+        return _one_side_refused(on_the_left=False, why="Only one side refuses this Dag.")
     left_value, right_value = (PRESENT, ABSENT) if ids.left in left.ids else (ABSENT, PRESENT)
     return Difference(
         "dag", left_value, right_value, meaning="Only one side has it. --dag pairs two different ids."
     )
 
 
-def _one_side_refused(on_the_left: bool, why: str) -> Difference:
+def _one_side_refused(*, on_the_left: bool, why: str) -> Difference:
     left_value, right_value = (REFUSED, ACCEPTED) if on_the_left else (ACCEPTED, REFUSED)
     return Difference(WHOLE_DAG, left_value, right_value, meaning=why)
 

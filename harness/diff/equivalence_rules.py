@@ -15,16 +15,8 @@ from harness._support.formats import Json
 from harness.compare.difference import same
 from harness.compare.rules import RUN_RULES, TRIGGER, CaseContext, DagPair, Rule
 from harness.diff import arguments
-from harness.diff.pair import (
-    TRIGGER_DEFAULTS,
-    Dag,
-    DiffPair,
-    Part,
-    Task,
-    TaskOrigin,
-    mark_language_specific,
-    task_fields,
-)
+from harness.diff.dags import TRIGGER_DEFAULTS, Dag, DagOrTask, Task, TaskOrigin
+from harness.diff.pair import DiffPair, mark_language_specific, task_fields
 
 #: How a template field begins once Airflow has cut it short.
 _CUT_SHORT = "Truncated. "
@@ -40,7 +32,7 @@ _SET_FIELDS = tuple(f"{part}.{key}" for part, keys in _SET_KEYS.items() for key 
 
 
 def _bundle_name(pair: DiffPair) -> None:
-    """Airflow writes here which of the deployment's Dag folders holds the file."""
+    """Airflow writes here which of your Dag folders holds the file."""
     for dag in pair.dags:
         dag.fields.pop("bundle_name", None)
 
@@ -49,7 +41,7 @@ def _queue(pair: DiffPair) -> None:
     """Airflow picks a task's language by its queue, so a port must leave Python's default queue, and so must
     its trigger task. The new queue is shown. A queue that the Python task names counts."""
     for task, port in pair.ported_tasks():
-        default = pair.client.deployment.default_queue
+        default = pair.client.team.default_queue
         is_on_default = task.origin is TaskOrigin.PYTHON and task.options.get("queue", default) == default
         if is_on_default and "queue" in port.options:
             port.language_specific["queue"] = port.options["queue"]
@@ -69,7 +61,7 @@ def _dates_from_the_clock(pair: DiffPair) -> None:
     """A date from `now()` is another at each parse. Two dates agree if they are as far apart as the two
     parses were, and neither is a whole minute. So yesterday differs from today. In an argument or a template
     field, both must have microseconds."""
-    parts: list[tuple[Part, Part]] = [pair.dags, *pair.matched_tasks()]
+    parts: list[tuple[DagOrTask, DagOrTask]] = [pair.dags, *pair.matched_tasks()]
     for left, right in parts:
         for key in _DATE_KEYS:
             if pair.moved_with_the_clock(left.fields.get(key), right.fields.get(key)):
@@ -133,10 +125,9 @@ def _sets(pair: DiffPair) -> None:
         if left.operator and right.operator and left.origin is right.origin:
             continue
         for task, other in ((left, right), (right, left)):
-            if ours := arguments.bindings_in(task.fields):
-                task.fields["_arg_bindings"] = arguments.with_sets_as_in(
-                    other.fields.get("_arg_bindings"), ours
-                )
+            if bindings := arguments.bindings_in(task.fields):
+                of_other = other.fields.get("_arg_bindings")
+                task.fields["_arg_bindings"] = arguments.with_sets_as_lists(bindings, of_other)
 
 
 def _trigger_defaults(pair: DiffPair) -> None:
@@ -153,16 +144,16 @@ def _argument_names(pair: DiffPair) -> None:
     with `row_count` as `rowCount`, and the others in order. A change of order is shown. Two stubs may call
     one handler, so their names and their order both count."""
     for left, right in pair.matched_tasks():
-        ours, theirs = arguments.bindings_in(left.fields), arguments.bindings_in(right.fields)
-        if not (ours and theirs):
+        of_left, of_right = arguments.bindings_in(left.fields), arguments.bindings_in(right.fields)
+        if not (of_left and of_right):
             continue
         if left.origin is right.origin is TaskOrigin.STUB:
-            left.fields["_arg_bindings"] = arguments.as_keywords(ours)
-            right.fields["_arg_bindings"] = arguments.as_keywords(theirs)
-        elif (reordered := arguments.in_order_of(theirs, ours)) != ours:
+            left.fields["_arg_bindings"] = arguments.as_keywords(of_left)
+            right.fields["_arg_bindings"] = arguments.as_keywords(of_right)
+        elif (reordered := arguments.in_order_of(of_right, of_left)) != of_left:
             left.fields["_arg_bindings"] = reordered
-            left.language_specific["argument_order"] = [binding.get("name") for binding in ours]
-            right.language_specific["argument_order"] = [binding.get("name") for binding in theirs]
+            left.language_specific["argument_order"] = [binding.get("name") for binding in of_left]
+            right.language_specific["argument_order"] = [binding.get("name") for binding in of_right]
 
 
 def _order(pair: DiffPair) -> None:

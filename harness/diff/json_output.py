@@ -23,7 +23,7 @@ def comparison_json(comparison: Comparison, settings: list[Setting]) -> Json:
 
 def side_json(side: Side, settings: list[Setting]) -> Json:
     return {
-        "accepted": not side.problems,
+        "accepted": not side.import_errors,
         "dags": [{"dag_id": dag_id} for dag_id in side.dags],
         "left": source_json(side),
         "settings": settings_json(settings),
@@ -35,7 +35,7 @@ def source_json(side: Side) -> Json:
     return {
         "path": str(side.path),
         "kind": side.kind.value,
-        "import_errors": side.problems,
+        "import_errors": side.import_errors,
         "lookups": [
             {"file": str(file), **each} for file, lookups in side.lookups.items() for each in lookups
         ],

@@ -7,16 +7,8 @@ from harness._support.formats import Json
 from harness.compare.difference import ABSENT, same
 from harness.compare.rules import HUMAN_INPUT, OWN_NAME, TRIGGER, Rule
 from harness.diff import arguments
-from harness.diff.pair import (
-    CALL_KEYS,
-    TRIGGER_DEFAULTS,
-    Dag,
-    DiffPair,
-    Task,
-    TaskOrigin,
-    mark_language_specific,
-    task_fields,
-)
+from harness.diff.dags import CALL_KEYS, TRIGGER_DEFAULTS, Dag, Task, TaskOrigin
+from harness.diff.pair import DiffPair, mark_language_specific, task_fields
 from harness.diff.result_rules import pulled_arguments, results_taken
 
 #: The keys that say how Airflow draws a class, and where its templates are.
@@ -37,7 +29,7 @@ _OFF_UNLESS_WRITTEN = ("reschedule", "start_from_trigger")
 
 def _default_args(pair: DiffPair) -> None:
     """Only Python has these, and it has already applied them to each task, where they are compared. Airflow
-    also refuses a manual run before their `start_date`. So between two Python files they count if that
+    also rejects a manual run before their `start_date`. So between two Python files they count if that
     differs, or if a task is mapped."""
     left, right = pair.dags
     tasks = list(pair.all_tasks())
@@ -120,16 +112,16 @@ def _parameter_defaults(pair: DiffPair) -> None:
     """A parameter's default is part of a Python function, so a port need not pass it. Where the port does,
     the value is compared."""
     for task, port in pair.rewritten_tasks():
-        ours, theirs = arguments.bindings_in(task.fields), arguments.bindings_in(port.fields)
-        if not ours or theirs is None:
+        of_task, of_port = arguments.bindings_in(task.fields), arguments.bindings_in(port.fields)
+        if not of_task or of_port is None:
             continue
         if task.origin is TaskOrigin.PYTHON:
-            ours, spare = arguments.split_spare_defaults(ours, theirs)
+            of_task, spare = arguments.split_spare_defaults(of_task, of_port)
             if spare:
                 defaults = {str(binding.get("name")): binding.get("value") for binding in spare}
                 task.language_specific["parameter_defaults"] = defaults
-        task.fields["_arg_bindings"] = arguments.as_if_passed(ours)
-        port.fields["_arg_bindings"] = arguments.as_if_passed(theirs)
+        task.fields["_arg_bindings"] = arguments.as_if_passed(of_task)
+        port.fields["_arg_bindings"] = arguments.as_if_passed(of_port)
 
 
 def _callable(pair: DiffPair) -> None:
@@ -215,8 +207,8 @@ def _operator(pair: DiffPair) -> None:
 
 def _show_class_by_name(task: Task, port: Task) -> None:
     """Let one difference, the class's name, stand for all that the class looks like."""
+    names_differ = task.operator_name != port.operator_name
     for each in (task, port):
-        names_differ = task.operator_name != port.operator_name
         each.language_specific["operator"] = each.operator_name if names_differ else each.task_type
         for key in _APPEARANCE_KEYS:
             each.fields.pop(key, None)

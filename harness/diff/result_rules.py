@@ -1,7 +1,8 @@
 """The language rules on which results of other tasks a task takes. A rule's docstring is its reason."""
 
 from harness.diff.arguments import bindings_in, results_bound_in
-from harness.diff.pair import Dag, DiffPair, Task, TaskOrigin
+from harness.diff.dags import Dag, Task, TaskOrigin
+from harness.diff.pair import DiffPair
 from harness.diff.pulls import Pull, pulls_in, whole_pull
 
 
@@ -29,7 +30,7 @@ def results_taken(pair: DiffPair) -> None:
             continue
         pulls = _pulls_outside_arguments(task, port)
         if task.calls_a_function:
-            _set_bindings_aside(port, {pull.task_id for pull in pulls})
+            _mark_pulled_bindings(port, {pull.task_id for pull in pulls})
         bound = results_bound_in(port.language_specific if task.calls_a_function else port.fields)
         dag, _ = pair.dags_starting_with(task)
         rightly_bound = {pull for pull in pulls if pull.task_id in bound and _is_part_of_result(pull, dag)}
@@ -49,14 +50,13 @@ def _pulls_outside_arguments(task: Task, port: Task) -> list[Pull]:
     return [pull for pull in pulls_in(texts, task.dag_id) if pull.task_id not in in_arguments]
 
 
-def _set_bindings_aside(port: Task, source_ids: set[str]) -> None:
-    """Leave the port with the bindings that stand for the function's arguments."""
+def _mark_pulled_bindings(port: Task, source_ids: set[str]) -> None:
+    """The results of these tasks come with the language. The port's other bindings stand for arguments."""
     bindings = bindings_in(port.fields) or []
-    if aside := [
-        each for each in bindings if each.get("kind") == "xcom" and str(each.get("task_id")) in source_ids
-    ]:
-        port.language_specific["_arg_bindings"] = aside
-        port.fields["_arg_bindings"] = [each for each in bindings if each not in aside]
+    results = [each for each in bindings if each.get("kind") == "xcom"]
+    if pulled := [each for each in results if str(each.get("task_id")) in source_ids]:
+        port.language_specific["_arg_bindings"] = pulled
+        port.fields["_arg_bindings"] = [each for each in bindings if each not in pulled]
 
 
 def _is_part_of_result(pull: Pull, dag: Dag) -> bool:

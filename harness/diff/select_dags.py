@@ -1,4 +1,4 @@
-"""Which Dags a diff is about: those that ``--dag`` chooses, or else all."""
+"""Which Dags a diff is about: those that ``--dag`` selects, or else all."""
 
 from collections.abc import Sequence
 
@@ -19,36 +19,36 @@ class DagIds(Struct, frozen=True):
         return self.left if self.left == self.right else f"{self.left}={self.right}"
 
 
-def select_pairs(left: Side, right: Side, chosen: Sequence[DagIds]) -> list[DagIds]:
-    """The chosen pairs, or else every id of either side. A Dag that both sides refuse is left out."""
+def select_ids(left: Side, right: Side, selected: Sequence[DagIds]) -> list[DagIds]:
+    """The selected ids, or else all of either side. A Dag with an error on both sides is left out."""
     for side in (left, right):
-        if side.import_errors and not side.dags:
+        if side.file_errors and not side.dags:
             raise no_dags_error(side)
-    for ids in chosen:
+    for ids in selected:
         _require_dag(left, ids.left)
         _require_dag(right, ids.right)
-    wanted = chosen or [DagIds(dag_id, dag_id) for dag_id in (*left.ids, *right.ids)]
-    pairs = [
+    wanted = selected or [DagIds(dag_id, dag_id) for dag_id in (*left.ids, *right.ids)]
+    comparable = [
         ids
         for ids in dict.fromkeys(wanted)
-        if not (ids.left in left.refusals and ids.right in right.refusals)
+        if not (ids.left in left.dag_errors and ids.right in right.dag_errors)
     ]
-    if not any(ids.left in left.dags or ids.right in right.dags for ids in pairs):
+    if not any(ids.left in left.dags or ids.right in right.dags for ids in comparable):
         raise no_dags_error(left)
-    return pairs
+    return comparable
 
 
-def select_from(side: Side, chosen: Sequence[str]) -> Side:
-    """One side alone, with only the chosen Dags if any are chosen."""
-    for dag_id in chosen:
+def with_selected_dags(side: Side, selected: Sequence[str]) -> Side:
+    """One side alone, with only the selected Dags if any are selected."""
+    for dag_id in selected:
         _require_dag(side, dag_id)
-    if not (side.dags or side.problems):
+    if not (side.dags or side.import_errors):
         raise no_dags_error(side)
-    wanted = set(chosen or side.ids)
+    wanted = set(selected or side.ids)
     return replace(
         side,
         dags={dag_id: dag for dag_id, dag in side.dags.items() if dag_id in wanted},
-        refusals={dag_id: why for dag_id, why in side.refusals.items() if dag_id in wanted},
+        dag_errors={dag_id: why for dag_id, why in side.dag_errors.items() if dag_id in wanted},
     )
 
 
@@ -57,5 +57,5 @@ def _require_dag(side: Side, dag_id: str) -> None:
         raise HarnessError(
             f"{side.path}: has no Dag {dag_id!r}.",
             f"{suggest(dag_id, side.ids)} To pair two different ids, write --dag LEFT_ID=RIGHT_ID.",
-            output="\n".join(side.import_errors),
+            output="\n".join(side.file_errors),
         )

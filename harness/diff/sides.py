@@ -49,11 +49,11 @@ _REMEDY_FOR_NO_DAG = {
     SourceKind.SAVED: "Save the output again.",
     SourceKind.FOLDER: "Check its .airflowignore, and that it is the folder that holds the Dag files.",
 }
-_REMEDY_FOR_PROBLEMS = {
+_REMEDY_FOR_ERRORS = {
     SourceKind.BUNDLE: "Fix the bundle and pack it again. If it needs longer, see --timeout.",
     SourceKind.SAVED: "Fix the Dags and save the output again.",
 }
-_REMEDY_FOR_IMPORT_ERRORS = (
+_REMEDY_FOR_OTHER_ERRORS = (
     "Fix the file. If it lacks a module, see --python and --import-path; if a Variable, --variables; "
     "if it needs longer, --timeout."
 )
@@ -81,14 +81,16 @@ class SourceDag(Struct, frozen=True):
 
 
 class Side(Struct, frozen=True):
+    """The Dags that were read, and what went wrong on the way."""
+
     #: For several sources, their paths in one.
     path: Path
     kind: SourceKind
     dags: dict[str, SourceDag] = {}
-    #: The Dags that were refused, with the reasons.
-    refusals: dict[str, str] = {}
-    #: Why Dags may be missing. Airflow does not say which.
-    import_errors: list[str] = []
+    #: By id, why a Dag is not among ``dags``: its SDK refused it, or Airflow would reject it.
+    dag_errors: dict[str, str] = {}
+    #: The errors that belong to no one Dag. Any number of Dags may be missing because of them.
+    file_errors: list[str] = []
     #: By file: the Variables and Connections that it asked for.
     lookups: dict[Path, list[Lookup]] = {}
     #: By file: what it printed and logged, if it made no Dag.
@@ -96,25 +98,26 @@ class Side(Struct, frozen=True):
 
     @property
     def ids(self) -> list[str]:
-        return [*self.dags, *self.refusals]
+        return [*self.dags, *self.dag_errors]
 
     @property
-    def problems(self) -> list[str]:
-        """The import errors, and a sentence for each refusal."""
-        refusals = (f"The Dag {show(dag_id)} is refused: {why}" for dag_id, why in self.refusals.items())
-        return [*self.import_errors, *refusals]
+    def import_errors(self) -> list[str]:
+        """The errors of both kinds, as the user is shown them."""
+        of_dags = (f"The Dag {show(dag_id)} is refused: {why}" for dag_id, why in self.dag_errors.items())
+        return [*self.file_errors, *of_dags]
 
 
 def no_dags_error(side: Side) -> HarnessError:
-    if side.problems:
-        remedy = _REMEDY_FOR_PROBLEMS.get(side.kind, _REMEDY_FOR_IMPORT_ERRORS)
+    """The error for a side without a Dag, with all that may tell why."""
+    if side.import_errors:
+        remedy = _REMEDY_FOR_ERRORS.get(side.kind, _REMEDY_FOR_OTHER_ERRORS)
     else:
         remedy = _REMEDY_FOR_NO_DAG.get(side.kind, "Give each source alone to see why.")
     lookups = [each for asked in side.lookups.values() for each in asked]
     missing = [
         f"The {each['kind']} {show(each['name'])} is not set." for each in lookups if not each["found"]
     ]
-    output = "\n".join([*side.outputs.values(), *dict.fromkeys(missing), *side.problems])
+    output = "\n".join([*side.outputs.values(), *dict.fromkeys(missing), *side.import_errors])
     return HarnessError(f"{side.path}: Airflow gets no Dag from it.", remedy, output=output)
 
 
@@ -158,7 +161,7 @@ def read_sides(sources: Sequence[Source], client: DiffClient) -> Side:
     if len(sides) == 1:
         return sides[0]
     for side in sides:
-        if not (side.dags or side.problems):
+        if not (side.dags or side.import_errors):
             raise no_dags_error(side)
     return _merged(Path(", ".join(str(side.path) for side in sides)), SourceKind.SEVERAL, sides)
 
@@ -179,7 +182,7 @@ def read_side(source: Source, client: DiffClient) -> Side:
 
 def _read_folder(folder: Path, client: DiffClient) -> Side:
     listed = client.list_files(folder)
-    sides = [Side(folder, SourceKind.FOLDER, import_errors=listed["import_errors"])]
+    sides = [Side(folder, SourceKind.FOLDER, file_errors=listed["import_errors"])]
     with progress.step(pluralize(len(listed["files"]), "file"), total=len(listed["files"])) as advance:
         for file, reply in client.parse(listed["files"]):
             path = folder / Path(file["path"]).relative_to(file["root"])
@@ -187,7 +190,7 @@ def _read_folder(folder: Path, client: DiffClient) -> Side:
             try:
                 sides.append(parsed_side(path, kind, file, reply))
             except HarnessError as error:
-                sides.append(Side(path, kind, import_errors=[error.message]))
+                sides.append(Side(path, kind, file_errors=[error.message]))
             advance(1)
     return _merged(folder, SourceKind.FOLDER, sides)
 
@@ -197,16 +200,16 @@ def _merged(path: Path, kind: SourceKind, sides: list[Side]) -> Side:
     holders: dict[str, list[str]] = {}
     for side in sides:
         merged.dags.update(side.dags)
-        merged.refusals.update(side.refusals)
+        merged.dag_errors.update(side.dag_errors)
         merged.lookups.update(side.lookups)
         merged.outputs.update(side.outputs)
-        merged.import_errors.extend(f"{side.path}: {error}" for error in side.import_errors)
+        merged.file_errors.extend(f"{side.path}: {error}" for error in side.file_errors)
         for dag_id in side.ids:
             holders.setdefault(dag_id, []).append(str(side.path))
     for dag_id, paths in holders.items():
         if len(paths) > 1:
             merged.dags.pop(dag_id, None)
-            merged.refusals[dag_id] = (
+            merged.dag_errors[dag_id] = (
                 f"{' and '.join(paths)} each have a Dag of this id, and Airflow keeps one."
             )
     return merged
@@ -216,7 +219,7 @@ def parsed_side(path: Path, kind: SourceKind, file: DagFile, reply: ParseReply) 
     """The side that one parsed file is."""
     side = _side_from_list(path, kind, reply["dags"], reply["import_errors"])
     if kind is SourceKind.BUNDLE:
-        _refuse_dags_of_other_files(side)
+        _reject_dags_of_other_files(side)
     return replace(
         side,
         dags={dag_id: replace(dag, file=file, period=reply["period"]) for dag_id, dag in side.dags.items()},
@@ -225,13 +228,13 @@ def parsed_side(path: Path, kind: SourceKind, file: DagFile, reply: ParseReply) 
     )
 
 
-def _refuse_dags_of_other_files(bundle: Side) -> None:
+def _reject_dags_of_other_files(bundle: Side) -> None:
     """Airflow believes what a bundle says of a Dag's file. No comparison can tell whether that is true."""
     for dag_id, dag in list(bundle.dags.items()):
         named = dag.serialized["dag"].get("relative_fileloc")
         if named != bundle.path.name:
             del bundle.dags[dag_id]
-            bundle.refusals[dag_id] = (
+            bundle.dag_errors[dag_id] = (
                 f"Its relative_fileloc is {show(named)}, and must be {show(bundle.path.name)}. "
                 "Airflow starts the Dag's tasks from that file, and deactivates the Dag if there is none."
             )
@@ -261,14 +264,14 @@ def _messages_in(import_errors: Any) -> list[str]:
 
 
 def _side_from_list(path: Path, kind: SourceKind, dags: list[ParsedDag], import_errors: list[str]) -> Side:
-    side = Side(path, kind, import_errors=list(import_errors))
+    side = Side(path, kind, file_errors=list(import_errors))
     ids = [_id_of(path, dag["serialized"]) for dag in dags]
     for dag_id, dag in zip(ids, dags, strict=True):
         side.dags[dag_id] = SourceDag(kind, dag["serialized"], dag["operators"])
     for dag_id, times in Counter(ids).items():
         if times > 1:
             del side.dags[dag_id]
-            side.import_errors.append(f"More than one Dag has the id {show(dag_id)}, and Airflow keeps one.")
+            side.file_errors.append(f"More than one Dag has the id {show(dag_id)}, and Airflow keeps one.")
     return side
 
 
@@ -286,7 +289,7 @@ def _side_from_output(path: Path, output: Json) -> Side:
             case Written(serialized):
                 side.dags[dag_id] = SourceDag(SourceKind.SAVED, serialized)
             case Refused(why):
-                side.refusals[dag_id] = why
+                side.dag_errors[dag_id] = why
             case _:
                 raise _not_a_dag_error(path, {dag_id: entry})
     return side

@@ -1,6 +1,6 @@
 """What a parse takes from the team's own Airflow: the settings that shape a Dag, Variables, an interpreter.
 
-Airflow is never shown the team's ``airflow.cfg`` or ``AIRFLOW_HOME``. It gets a copy of chosen settings, so
+Airflow is never shown the team's ``airflow.cfg`` or ``AIRFLOW_HOME``. It gets a copy of some settings, so
 it cannot find their database, their secrets backend or their logs.
 """
 
@@ -54,7 +54,7 @@ class Setting(Struct, frozen=True):
     #: ``section.option``.
     name: str
     value: str
-    #: The environment variable or the file that sets it.
+    #: The variable or the file that sets it.
     source: str
 
     @property
@@ -72,7 +72,7 @@ class Setting(Struct, frozen=True):
         return f"AIRFLOW__{self.section.replace('.', '_')}__{option}".upper()
 
 
-class Interpreter(Struct, frozen=True):
+class TeamPython(Struct, frozen=True):
     """The Python that ``--python`` names."""
 
     path: Path
@@ -87,24 +87,26 @@ class Interpreter(Struct, frozen=True):
 
 
 class TeamAirflow(Struct, frozen=True):
+    """All that is taken from it. With nothing, files are parsed under Airflow's defaults."""
+
     settings: list[Setting] = []
-    #: From ``--variables``, by name.
+    #: Airflow's Variables from ``--variables``, by name.
     variables: dict[str, str] = {}
     #: The file that may hold cluster policies.
     local_settings: Path | None = None
     #: Without one, the reference parses the Python files too.
-    interpreter: Interpreter | None = None
+    interpreter: TeamPython | None = None
 
-    def environment(self) -> dict[str, str]:
-        """What Airflow needs in its environment to parse as the team's does."""
+    def process_variables(self) -> dict[str, str]:
+        """The variables that an Airflow process needs in order to parse as the team's does."""
         lookups = {name: os.environ[name] for name in os.environ if name.startswith(_LOOKUP_PREFIXES)}
         return lookups | {setting.variable: setting.value for setting in self.settings}
 
     @property
     def value_settings(self) -> tuple[tuple[str, str], ...]:
-        """Those that give a Dag its values, as environment variables."""
-        chosen = (each for each in self.settings if _is_among(each.name, _VALUE_SETTINGS))
-        return tuple(sorted((each.variable, each.value) for each in chosen))
+        """Those that give a Dag its values, each under the name of its variable."""
+        settings = (each for each in self.settings if _is_among(each.name, _VALUE_SETTINGS))
+        return tuple(sorted((each.variable, each.value) for each in settings))
 
     @property
     def default_queue(self) -> str:
@@ -122,7 +124,7 @@ class TeamAirflow(Struct, frozen=True):
 
 
 def read_team_airflow(python: Path | None, variables: Path | None) -> TeamAirflow:
-    """The deployment that the environment and these two options describe."""
+    """From the ``AIRFLOW*`` variables, the files that they lead to, and these two options."""
     home = _expanded(os.environ.get("AIRFLOW_HOME", "~/airflow"))
     local_settings = home / "config" / "airflow_local_settings.py"
     return TeamAirflow(
@@ -144,9 +146,8 @@ def _is_among(name: str, patterns: list[str]) -> bool:
 def _is_taken(name: str) -> bool:
     if name.endswith(("_cmd", "_secret")):  # Airflow would run the command, or ask the secrets backend.
         return False
-    return name.rpartition(".")[0] not in _AIRFLOW_SECTIONS or _is_among(
-        name, _VALUE_SETTINGS + _DISCOVERY_SETTINGS
-    )
+    section = name.rpartition(".")[0]
+    return section not in _AIRFLOW_SECTIONS or _is_among(name, _VALUE_SETTINGS + _DISCOVERY_SETTINGS)
 
 
 def _read_settings(home: Path) -> list[Setting]:
@@ -209,7 +210,7 @@ def _read_variables(path: Path) -> dict[str, str]:
     return variables
 
 
-def _read_interpreter(given: Path) -> Interpreter:
+def _read_interpreter(given: Path) -> TeamPython:
     # It is not resolved: a virtual environment's interpreter is a link that leads out of the environment.
     path = Path(shutil.which(given) or given).absolute()
     remedy = (
@@ -220,7 +221,7 @@ def _read_interpreter(given: Path) -> Interpreter:
         if "version:" in finished.output:
             raise HarnessError(f"{given}: has no Airflow.", remedy)
         raise HarnessError(f"{given}: cannot be run as Python.", remedy, output=finished.output)
-    interpreter = Interpreter(path, found[1])
+    interpreter = TeamPython(path, found[1])
     if interpreter.release < _OLDEST_AIRFLOW:
         raise HarnessError(f"{given}: has Airflow {found[1]}, which is too old.", remedy)
     return interpreter

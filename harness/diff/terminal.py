@@ -8,8 +8,8 @@ from harness._support.formats import Json
 from harness._support.terminal import Line, Styled, quote
 from harness._support.text import abbreviate, pluralize, shorten
 from harness.compare.difference import ABSENT, Difference
+from harness.diff.dags import Dag, TaskOrigin
 from harness.diff.outcome import Comparison, DagComparison, DagStatus, Presence
-from harness.diff.pair import Dag, TaskOrigin
 from harness.diff.sides import Side, SourceKind
 from harness.diff.team_airflow import Setting, TeamAirflow
 from harness.report.differences import brief_difference_lines, difference_lines
@@ -20,15 +20,15 @@ _SIDE_NAMES = ("left", "right")
 _MAX_WIDTH = 2000
 
 
-def deployment_lines(deployment: TeamAirflow, settings: list[Setting]) -> Iterator[Line]:
+def team_airflow_lines(team: TeamAirflow, settings: list[Setting]) -> Iterator[Line]:
     """What the parses took from the team's own Airflow. ``settings`` are those in force."""
-    if deployment.interpreter:
-        yield f"Python:    {deployment.interpreter}"
+    if team.interpreter:
+        yield f"Python:    {team.interpreter}"
     texts = [f"{each.name} = {shorten(each.value)}  ({each.source})" for each in settings if each.is_airflows]
     if sections := sorted({f"[{each.section}]" for each in settings if not each.is_airflows}):
         texts.append(f"all of {', '.join(sections)}")
-    if deployment.local_settings:
-        texts.append(f"the cluster policies in {deployment.local_settings}")
+    if team.local_settings:
+        texts.append(f"the cluster policies in {team.local_settings}")
     for index, text in enumerate(texts or ["Airflow's defaults"]):
         yield f"{'' if index else 'Settings:':11}{text}"
 
@@ -44,8 +44,8 @@ def side_lines(side: Side, default_queue: str) -> Iterator[Line]:
     yield from _queue_lines(side, default_queue)
     yield ""
     accepted = f"Airflow accepts {pluralize(len(side.dags), 'Dag')}"
-    if side.problems:
-        yield Styled(f"{accepted}, and has {pluralize(len(side.problems), 'import error')}.", "red")
+    if side.import_errors:
+        yield Styled(f"{accepted}, and has {pluralize(len(side.import_errors), 'import error')}.", "red")
     else:
         yield Styled(f"{accepted}.", "green")
 
@@ -82,6 +82,7 @@ def comparison_lines(comparison: Comparison, default_queue: str) -> Iterator[Lin
 
 
 def describe_side(side: Side) -> str:
+    """Such as ``dags (Dags folder, 2 Dags)``."""
     return f"{side.path} ({side.kind}, {pluralize(len(side.dags), 'Dag')})"
 
 
@@ -93,15 +94,16 @@ def _describe_schedule(timetable: Json) -> str:
 
 
 def heading(title: str, rest: str = "") -> list[Line]:
+    """A blank line, and a title that ``rest`` follows in plain type."""
     return ["", (Styled(title, bold=True, underline=True), rest)]
 
 
 def parse_lines(side: Side) -> Iterator[Line]:
     """What went wrong in a side's parses, and what they asked for."""
-    if side.problems:
+    if side.import_errors:
         yield from heading("Import errors", f" in {side.path}")
-        for problem in side.problems:
-            yield from quote(problem)
+        for error in side.import_errors:
+            yield from quote(error)
     for file, output in side.outputs.items():
         yield from heading("No Dag", f" in {file}, which logged")
         yield from quote(output)
@@ -126,7 +128,9 @@ def _queue_lines(side: Side, default_queue: str) -> Iterator[Line]:
 
 def _ports_on_the_default_queue(side: Side, default_queue: str) -> Iterator[str]:
     for dag_id, dag in side.dags.items():
-        for task in Dag(dag, dag_id).tasks.values() if dag.kind is not SourceKind.SAVED else ():
+        if dag.kind is SourceKind.SAVED:
+            continue
+        for task in Dag(dag, dag_id).tasks.values():
             is_on_default = task.options.get("queue", default_queue) == default_queue
             if task.origin is not TaskOrigin.PYTHON and is_on_default:
                 yield f"{dag_id} > {task.id}"
@@ -172,10 +176,8 @@ def _summary(comparison: Comparison) -> Iterator[Line]:
     if comparison.incomplete:
         yield Styled("Unknown:", "red", bold=True), "   any Dag behind the import errors"
     for each in comparison.stale:
-        problem = (
-            f"     the known difference in {each.entry.field} of {each.name} is no longer needed. Remove it."
-        )
-        yield Styled("Stale:", "red", bold=True), problem
+        entry = f"the known difference in {each.entry.field} of {each.name}"
+        yield Styled("Stale:", "red", bold=True), f"     {entry} is no longer needed. Remove it."
     if unsure := [str(dag.ids) for dag in comparison.dags if dag.may_come_from_version]:
         yield f"Airflow's version may be the cause where the reference cannot parse: {abbreviate(unsure)}"
     if {comparison.left.kind, comparison.right.kind} != {SourceKind.SAVED}:
@@ -190,12 +192,11 @@ def _last_line(comparison: Comparison) -> str:
         if count or status is not DagStatus.ONLY_RIGHT
     ]
     lookups = (each for side in comparison.sides for asked in side.lookups.values() for each in asked)
+    not_set = {(each["kind"], each["name"]) for each in lookups if not each["found"]}
     others = {
         "known": sum(len(dag.known) for dag in comparison.dags),
         "from Airflow's version": sum(len(dag.from_version) for dag in comparison.dags),
-        "not set among Variables and Connections": len(
-            {(each["kind"], each["name"]) for each in lookups if not each["found"]}
-        ),
+        "not set among Variables and Connections": len(not_set),
     }
     by_hand = f"{sum(len(dag.by_hand) for dag in comparison.dags):,} to check by hand"
     rest = [by_hand, *(f"{count:,} {what}" for what, count in others.items() if count)]

@@ -1,5 +1,7 @@
 """Values at which SDKs go wrong, and which a general generator would hardly ever hit."""
 
+from harness.worker.models.tags import TIMEDELTA
+
 # fmt: off
 
 #: Their orders differ by case, by number, by locale, and between code points and UTF-16.
@@ -75,7 +77,7 @@ CRON_FIELDS = (
 DEFAULTS: dict[str, object] = {
     "max_active_tasks": 16, "max_active_runs": 16, "max_consecutive_failed_dag_runs": 0, "owner": "airflow",
     "retries": 0, "queue": "default", "pool": "default_pool", "pool_slots": 1, "priority_weight": 1,
-    "retry_delay": {"!timedelta": 300}, "retry_exponential_backoff": 0, "trigger_rule": "all_success",
+    "retry_delay": {TIMEDELTA: 300}, "retry_exponential_backoff": 0, "trigger_rule": "all_success",
     "weight_rule": "downstream", "tooltip": "", "group_display_name": "", "ui_color": "CornflowerBlue",
     "ui_fgcolor": "#000",
 }

@@ -1,15 +1,14 @@
 """The ``fuzz`` command from start to end: select and build the SDK, fuzz it, and sum up."""
 
 import random
-from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from harness._support.errors import HarnessError
-from harness._support.terminal import Line, quote
+from harness._support.terminal import echo, quote
 from harness._support.text import pluralize
+from harness.fuzz.attempts import DagTester
 from harness.fuzz.output import FindingsFolder
-from harness.fuzz.run import FuzzRun
-from harness.fuzz.runner import FuzzRunner
+from harness.fuzz.search import FaultSearch
 from harness.fuzz.terminal import summary_lines
 from harness.reference.select import choose_airflow
 from harness.results.model import Status
@@ -19,40 +18,34 @@ from harness.sdks.build import BuildError, build_sdk
 
 
 def fuzz(
-    options: SdkOptions,
-    out: Path | None,
-    *,
-    seed: int | None,
-    examples: int | None,
-    seconds: float | None,
-    show: Callable[[Iterable[Line]], None],
+    options: SdkOptions, out: Path | None, *, seed: int | None, examples: int | None, seconds: float | None
 ) -> Status:
-    """Fuzz one SDK. The summary is shown even after Ctrl-C."""
+    """Fuzz one SDK. It prints as it goes, and the summary even after Ctrl-C."""
     selected, checkout = _select_sdk(options)
     airflow = choose_airflow(options.reference, checkout)
     folder = FindingsFolder(out, selected.known)
     if folder.moved:
-        show([f"Moved {pluralize(folder.moved, 'finding')} of the last run to {folder.earlier}"])
+        echo([f"Moved {pluralize(folder.moved, 'finding')} of the last run to {folder.earlier}"])
     if seed is None:
         seed = random.randrange(10**6)
-    show([f"Reference: {airflow}", f"Seed: {seed}"])
+    echo([f"Reference: {airflow}", f"Seed: {seed}"])
     try:
         built = build_sdk(selected.sdk, checkout)
     except BuildError as error:
-        show([f"{selected.sdk.id}: {error.message}", *quote(error.output)])
+        echo([f"{selected.sdk.id}: {error.message}", *quote(error.output)], err=True)
         return Status.DIFFERS
-    with FuzzRunner(selected, built, airflow, options.timeout) as runner:
-        run = FuzzRun(runner, folder)
+    with DagTester(selected, built, airflow, options.timeout) as tester:
+        search = FaultSearch(tester, folder)
         try:
-            run.run(seed, examples=examples, seconds=seconds)
+            search.run(seed, examples=examples, seconds=seconds)
         finally:
-            show(summary_lines(run, run_command(options, selected.name, cases=[folder.path])))
-    if run.status is Status.NOTHING_JUDGED:
+            echo(summary_lines(search, run_command(options, selected.name, cases=[folder.path])))
+    if search.status is Status.NOTHING_JUDGED:
         raise HarnessError(
             f"No Dag was compared: {selected.sdk.id} refused every one.",
             "Its known differences excuse that, but the run shows nothing.",
         )
-    return run.status
+    return search.status
 
 
 def _select_sdk(options: SdkOptions) -> tuple[SelectedSdk, Path | None]:

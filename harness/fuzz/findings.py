@@ -1,19 +1,37 @@
 """A finding, and a guess at which findings have one cause. The guess only decides how they are listed."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from itertools import combinations
 
 from msgspec import Struct
 
 from harness.cases.model import Case
 from harness.compare.difference import Difference, same
-from harness.fuzz.runner import Attempt
+from harness.fuzz.attempts import Attempt
 from harness.fuzz.traits import Traits, awkward_values, options_and_structures
 from harness.results.causes import title_of
 from harness.results.grouping import group_by_cause, linked_groups
 from harness.results.symptoms import Symptom
 
-NOT_FULLY_SHRUNK = "The run ended before this Dag was fully shrunk."
+
+class FindingState(Enum):
+    """How far shrinking has got, and what it has learnt."""
+
+    SHRINKING = auto()
+    #: One Dag, as small as it gets, shows the fault by itself.
+    SHRUNK = auto()
+    NEEDS_SEVERAL_DAGS = auto()
+    UNSTEADY = auto()
+    SEEN_ONCE = auto()
+
+
+_CAVEATS = {
+    FindingState.SHRINKING: "The run ended before this Dag was fully shrunk.",
+    FindingState.NEEDS_SEVERAL_DAGS: "It needs these Dags together, in one call.",
+    FindingState.UNSTEADY: "It does not show every time, or not under every Dag id.",
+    FindingState.SEEN_ONCE: "It was seen once, on these Dags together, and did not happen again.",
+}
 
 
 class Finding(Struct, eq=False):
@@ -25,8 +43,16 @@ class Finding(Struct, eq=False):
     attempt: Attempt
     #: The Dags that show the fault in one call, if it does not show on one alone.
     cases_together: Sequence[Case] = ()
-    #: What a reader must know about its file. Empty for one Dag that is shrunk and shows the fault by itself.
-    caveat: str = NOT_FULLY_SHRUNK
+    state: FindingState = FindingState.SHRINKING
+
+    @property
+    def is_shrunk(self) -> bool:
+        return self.state is FindingState.SHRUNK
+
+    @property
+    def caveat(self) -> str:
+        """What a reader must know about its file, if anything."""
+        return _CAVEATS.get(self.state, "")
 
     @property
     def difference(self) -> Difference:
@@ -84,7 +110,7 @@ def by_cause(findings: Sequence[Finding]) -> list[list[Finding]]:
 
 
 def _size(finding: Finding) -> tuple[object, ...]:
-    return len(finding.cases), bool(finding.caveat), finding.attempt.candidate.size
+    return len(finding.cases), not finding.is_shrunk, finding.attempt.candidate.size
 
 
 def _same_options(one: Finding, other: Finding) -> bool:
@@ -98,6 +124,6 @@ def _same_awkward_value(one: Finding, other: Finding) -> bool:
         return False
     if not awkward_values(one.traits) & awkward_values(other.traits):
         return False
-    ours, theirs = one.difference, other.difference
-    fares_alike = same(ours.expected, theirs.expected) and same(ours.actual, theirs.actual)
+    first, second = one.difference, other.difference
+    fares_alike = same(first.expected, second.expected) and same(first.actual, second.actual)
     return fares_alike or one.symptom.field == other.symptom.field

@@ -14,9 +14,10 @@ from harness._support.errors import HarnessError
 from harness.cases.features import GROUPS, NAMED_ZONES, parse_features
 from harness.fuzz.dag_options import options_for
 from harness.fuzz.flat_dag import DAG, Element, FlatDag, Key, case_of, groups_around, without
-from harness.fuzz.values import DrawnValues, Values, draw_pool
+from harness.fuzz.values import DrawnValues, ValueChooser, draw_pool
 from harness.sdks.definition import Serializer
 from harness.sdks.serializer_limits import exceeded_limit
+from harness.worker.models.tags import DATETIME, TIMEDELTA
 
 # A number that stands more often is chosen more often.
 _TASK_COUNTS = (0, *(1, 2, 3, 4) * 12, *(5, 6) * 10, *(7, 8) * 5, 9, 10, 11, 12, 12, 14, 18, 35)
@@ -57,7 +58,7 @@ class _DagGenerator:
     def __init__(self, random: Random, drawn: DrawnValues, features: Collection[str]) -> None:
         self._random = random
         self._features = features
-        self._values = Values(random, drawn, named_zones=NAMED_ZONES in features)
+        self._values = ValueChooser(random, drawn, named_zones=NAMED_ZONES in features)
         self._chance = self._values.chance
         self._options = [option for option in options_for(features) if option.types]
         self._task_density = random.choice(_DENSITIES)
@@ -216,11 +217,11 @@ class _DagGenerator:
         if spec.get("schedule") == "@continuous":
             dag[Key(DAG, "spec", "max_active_runs")] = self._random.choice((0, 1, 1))
         if spec.get("catchup") and spec.get("schedule") and not spec.get("start_date"):
-            dag[Key(DAG, "spec", "start_date")] = {"!datetime": "2026-01-01T00:00:00+00:00"}
+            dag[Key(DAG, "spec", "start_date")] = {DATETIME: "2026-01-01T00:00:00+00:00"}
         for key, value in dag.items():
             if key.option == "pool_slots":
                 dag[key] = min(max(1, abs(value)), 2**63 - 1)
             elif key.option == "dagrun_timeout" and value:
-                dag[key] = {"!timedelta": abs(value["!timedelta"])}
+                dag[key] = {TIMEDELTA: abs(value[TIMEDELTA])}
             elif key.option == "trigger_rule" and spec.get("fail_fast"):
                 dag[key] = self._random.choice(("all_success", "all_done_setup_success"))

@@ -25,6 +25,8 @@ _LEDGER = ".findings"
 
 
 class FindingsFolder:
+    """Names the findings and writes their files."""
+
     def __init__(self, given: Path | None, known: Iterable[KnownDifference] = ()) -> None:
         """Unedited findings of the last run are moved aside, so that none is taken for a new one."""
         self.path = path = output_folder(given, DEFAULT_OUT)

@@ -7,9 +7,9 @@ from functools import partial
 from harness._support import progress
 from harness._support.fewest import fewest
 from harness._support.text import abbreviate
-from harness.fuzz.findings import Finding
+from harness.fuzz.attempts import Attempt, Candidate, DagTester
+from harness.fuzz.findings import Finding, FindingState
 from harness.fuzz.flat_dag import FlatDag, identity
-from harness.fuzz.runner import Attempt, Candidate, FuzzRunner
 from harness.fuzz.shrink import Shrinker
 from harness.results.symptoms import Symptom
 
@@ -26,12 +26,12 @@ class SingleDagShrinking:
 
     def __init__(
         self,
-        runner: FuzzRunner,
+        tester: DagTester,
         findings: list[Finding],
         is_new: Callable[[Symptom, Attempt], bool],
         deadline: float,
     ) -> None:
-        self._runner = runner
+        self._tester = tester
         self._unfinished = list(findings)
         self._is_new = is_new
         self._deadline = deadline
@@ -47,7 +47,8 @@ class SingleDagShrinking:
                 first = self._unfinished[0]
                 proposed = [dag for finding in self._unfinished for dag in shrinkers[finding].propose()]
                 blamed = self._send(proposed, expect_break=first.attempt.broke_call)
-                if len(blamed) > 1 or not all(map(first.is_shown_by, blamed)):
+                is_another_fault = len(blamed) > 1 or not all(map(first.is_shown_by, blamed))
+                if is_another_fault:
                     return blamed
                 for finding in list(self._unfinished):
                     self._learn(finding, shrinkers[finding])
@@ -58,7 +59,7 @@ class SingleDagShrinking:
         if smaller := self._tried.get(identity(shrinker.best)):
             finding.update(smaller)
         if shrinker.done:
-            finding.caveat = ""
+            finding.state = FindingState.SHRUNK
             self._unfinished.remove(finding)
 
     def _shows(self, finding: Finding, dag: FlatDag) -> bool:
@@ -72,9 +73,9 @@ class SingleDagShrinking:
         distinct = {identity(dag): dag for dag in dags}
         waiting = [dag for key, dag in distinct.items() if key not in self._tried]
         # The Dag to blame is found soonest in a small call.
-        size = 4 if expect_break else self._runner.batch_size
+        size = 4 if expect_break else self._tester.batch_size
         while waiting:
-            attempts = self._runner.call_until_broken(list(self._candidates(waiting[:size])))
+            attempts = self._tester.call_until_broken(list(self._candidates(waiting[:size])))
             blamed = [attempt for attempt in attempts if attempt.broke_call]
             for attempt in attempts:
                 shares_blame = attempt.broke_call and len(blamed) > 1
@@ -82,13 +83,13 @@ class SingleDagShrinking:
             if blamed:
                 return blamed
             waiting = waiting[size:]
-            size = min(4 * size, self._runner.batch_size)
+            size = min(4 * size, self._tester.batch_size)
         return []
 
     def _candidates(self, dags: list[FlatDag]) -> Iterator[Candidate]:
         for dag in dags:
-            candidate = self._runner.candidate(dag)
-            if candidate and not self._runner.would_break_call(candidate):
+            candidate = self._tester.candidate(dag, self._tester.new_id())
+            if candidate and not self._tester.would_break_call(candidate):
                 yield candidate
             else:
                 self._tried[identity(dag)] = None
@@ -100,8 +101,8 @@ class MultiDagShrinking:
     It drops Dags first, and then shrinks each of the rest. Every try takes a call of its own.
     """
 
-    def __init__(self, runner: FuzzRunner, finding: Finding, deadline: float) -> None:
-        self._runner = runner
+    def __init__(self, tester: DagTester, finding: Finding, deadline: float) -> None:
+        self._tester = tester
         self._finding = finding
         self._deadline = deadline
         self._calls = 0
@@ -109,23 +110,24 @@ class MultiDagShrinking:
         self._kept: dict[str, Candidate] = {}
 
     def shrink(self, dags: Sequence[FlatDag]) -> None:
+        """``dags`` are those of the call in which the fault was first seen."""
         finding = self._finding
         with progress.step(f"Looking for the Dags that show it together: {finding.title}"):
             for number, dag in enumerate(dags, 1):
                 name = f"{finding.name}_dag{number}"
-                if candidate := self._runner.candidate(dag, name):
+                if candidate := self._tester.candidate(dag, name):
                     self._kept[name] = candidate
             finding.cases_together = [candidate.case for candidate in self._kept.values()]
-            finding.caveat = "It was seen once, on these Dags together, and did not happen again."
+            finding.state = FindingState.SEEN_ONCE
             if not self._keep_if_faulty(self._kept):
                 return
-            finding.caveat = "It needs these Dags together, in one call."
+            finding.state = FindingState.NEEDS_SEVERAL_DAGS
             names = fewest(list(self._kept), self._suffice)
             if len(names) <= _MAX_SHRUNK_DAGS:
                 for name in names:
                     self._shrink_one(name)
             if len(names) == 1:
-                finding.caveat = "It does not show every time, or not under every Dag id."
+                finding.state = FindingState.UNSTEADY
 
     def _suffice(self, names: list[str]) -> bool:
         return self._may_go_on() and self._keep_if_faulty({name: self._kept[name] for name in names})
@@ -134,7 +136,7 @@ class MultiDagShrinking:
         shrinker = Shrinker(self._kept[name].dag)
         while self._may_go_on() and not shrinker.done:
             for dag in shrinker.propose():
-                smaller = self._may_go_on() and self._runner.candidate(dag, name)
+                smaller = self._may_go_on() and self._tester.candidate(dag, name)
                 if smaller and self._keep_if_faulty(self._kept | {name: smaller}):
                     break
             shrinker.learn(lambda dag: dag is self._kept[name].dag)
@@ -143,8 +145,9 @@ class MultiDagShrinking:
         return self._calls < _MAX_CALLS and time.monotonic() < self._deadline
 
     def _keep_if_faulty(self, candidates: dict[str, Candidate]) -> bool:
+        """Send these Dags together. If they show the fault, they become the finding's."""
         self._calls += 1
-        attempts = self._runner.call(list(candidates.values()))
+        attempts = self._tester.call(list(candidates.values()))
         if attempt := next(filter(self._finding.is_shown_by, attempts), None):
             self._kept = candidates
             self._finding.update(attempt)

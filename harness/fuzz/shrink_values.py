@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from harness.fuzz.dag_options import Option
+from harness.worker.models import tags
 
 # Plain values, the simplest first. Faults that need the same kind of value thus end on the same one.
 _TEXTS = (
@@ -48,10 +49,10 @@ def weight(value: Any, option: Option | None = None) -> float:
             return _rank(value, _TEXTS) or 2 + len(value) + oddity
         case int() | float():
             return _rank(value, _NUMBERS) or 2 + len(repr(value)) + min(abs(value), 1e6) / 2e6
-        case {"!datetime": moment}:
+        case {tags.DATETIME: moment}:
             far_off = not moment.startswith("202")
             return _rank(moment, _MOMENTS) or len(moment) - moment.count("0") / 2 + 5 * far_off
-        case {"!timedelta": seconds}:
+        case {tags.TIMEDELTA: seconds}:
             return weight(seconds)
     items = [*value, *value.values()] if isinstance(value, dict) else value
     return 2 + sum(1 + weight(item) for item in items)
@@ -86,10 +87,10 @@ def _alternatives(value: Any, option: Option | None, any_type: bool) -> Iterator
             pass
         case int() | float():
             yield from _numbers(value, _INTEGERS if isinstance(value, int) else _NUMBERS)
-        case {"!timedelta": seconds}:
-            yield from ({"!timedelta": each} for each in _numbers(seconds, _NUMBERS))
-        case {"!datetime": moment}:
-            yield from ({"!datetime": each} for each in _moments(moment))
+        case {tags.TIMEDELTA: seconds}:
+            yield from ({tags.TIMEDELTA: each} for each in _numbers(seconds, _NUMBERS))
+        case {tags.DATETIME: moment}:
+            yield from ({tags.DATETIME: each} for each in _moments(moment))
         case _:
             yield from _collections(value)
             yield from _inner(value) if any_type else ()

@@ -5,12 +5,15 @@ The plainest choice has no trait, so the traits of a shrunk Dag say what its fau
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
+from math import comb
 from typing import Any
 
 from harness.cases.model import branch_targets, group_name, task_name
-from harness.fuzz.dag_options import all_options
+from harness.fuzz.dag_options import all_options, options_for
+from harness.worker.models import tags
 from harness.worker.models.cases import DagEntry
 
 Traits = frozenset[str]
@@ -67,6 +70,7 @@ _ORDERS: dict[str, Callable[[str], Any]] = {
 
 
 def traits_of(dag: DagEntry) -> Traits:
+    """Every trait of the Dag of a case."""
     traits = {SHAPE + shape for shape in (*_group_shapes(dag), *_task_shapes(dag), *_edge_shapes(dag))}
     for place, kinds in _places(dag):
         traits.add(place)
@@ -94,6 +98,35 @@ def awkward_values(traits: Traits) -> Traits:
     """The kinds of value that a Dag has anywhere. A flag is never awkward."""
     values = frozenset(trait for trait in traits if trait.startswith(VALUE))
     return values - {VALUE + "true", VALUE + "false"}
+
+
+class TraitCounts:
+    """How many of a run's Dags had each trait, and each pair of options."""
+
+    def __init__(self, features: Collection[str]) -> None:
+        #: The options that the SDK has.
+        self.options = [str(option) for option in options_for(features)]
+        self.dags = 0
+        self.traits: Counter[str] = Counter()
+        self._seen_with: dict[str, set[str]] = {option: set() for option in self.options}
+
+    def add(self, traits: Traits) -> None:
+        """Count one more Dag."""
+        self.dags += 1
+        self.traits.update(traits)
+        options = options_in(traits)
+        for option in options:
+            self._seen_with[option] |= options
+
+    @property
+    def never_set(self) -> list[str]:
+        return [option for option in self.options if not self.traits[option]]
+
+    @property
+    def pairs(self) -> tuple[int, int]:
+        """How many pairs of options met in one Dag, and how many pairs there are."""
+        met = sum(len(others - {option}) for option, others in self._seen_with.items())
+        return met // 2, comb(len(self.options), 2)
 
 
 def _places(dag: DagEntry) -> Iterator[tuple[str, list[str]]]:
@@ -137,9 +170,9 @@ def _kinds(value: Any) -> Iterator[str]:
             yield from _matching(_TEXTS, value)
         case int() | float():
             yield from (kind for kind, holds in _NUMBERS.items() if holds(value))
-        case {"!timedelta": seconds}:
+        case {tags.TIMEDELTA: seconds}:
             yield from _kinds(seconds)
-        case {"!datetime": moment}:
+        case {tags.DATETIME: moment}:
             yield from _matching(_DATES, moment)
         case list() | dict():
             kind = "list" if isinstance(value, list) else "mapping"

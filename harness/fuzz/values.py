@@ -10,6 +10,7 @@ from msgspec import Struct
 from harness._support import cache
 from harness.fuzz import edge_values
 from harness.fuzz.dag_options import Option
+from harness.worker.models.tags import DATETIME, TIMEDELTA
 
 _POOL_SIZE = 200
 _MAX_TAG_LENGTH = 100
@@ -31,7 +32,11 @@ def draw_pool(seed: int) -> list[DrawnValues]:
     import hypothesis
     from hypothesis import strategies
     from hypothesis.configuration import set_hypothesis_home_dir
+    from hypothesis.internal.conjecture import providers
 
+    # Hypothesis mixes in the constants of every loaded module outside site-packages, and has no setting
+    # against that. A seed would give other Dags in a clone than in a wheel, and after any edit.
+    vars(providers)["is_local_module_file"] = lambda _: False
     set_hypothesis_home_dir(cache.root() / "hypothesis")
     name_characters = strategies.characters(categories=("L", "Nd"), include_characters="_-")
     pool = []
@@ -60,7 +65,7 @@ def draw_pool(seed: int) -> list[DrawnValues]:
     return pool
 
 
-class Values:
+class ValueChooser:
     """Chooses the values of one Dag."""
 
     def __init__(self, random: Random, drawn: DrawnValues, *, named_zones: bool) -> None:
@@ -73,8 +78,8 @@ class Values:
             "number": self._number,
             "boolean": lambda: self.chance(0.5),
             "null": lambda: None,
-            "datetime": lambda: {"!datetime": self._moment()},
-            "timedelta": lambda: {"!timedelta": self._seconds()},
+            "datetime": lambda: {DATETIME: self._moment()},
+            "timedelta": lambda: {TIMEDELTA: self._seconds()},
             "texts": self._tags,
             "mapping": lambda: self._mapping(2),
         }

@@ -158,7 +158,7 @@ class Attribution:
             for covers, cost in self._paid[difference.field, difference.at].items()
         )
 
-    def rows_for_stray(self, result: Result) -> set[str]:
+    def rows_for_failure_outside_rows(self, result: Result) -> set[str]:
         """The rows that must pay for the failure of a Dag that covers none, such as one of a checkout's."""
         if result.case not in self._outlines:
             return {_AUTHORING}

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from harness.matrix.affected_rows import Attribution
 from harness.matrix.catalogue import NEW, Catalogue, Row, nearest, with_rows
 from harness.matrix.cells import CellStatus, OutcomeCounts, status_if_claimed, status_if_unclaimed
-from harness.matrix.evidence import shipped_evidence
+from harness.matrix.evidence_file import shipped_evidence
 from harness.results.model import CaseInfo, Outcome, Passed, Report, Result, SdkInfo, Suite, Unsupported
 
 
@@ -38,6 +38,8 @@ class Cell(Struct, frozen=True):
 
 
 class Column(Struct, frozen=True):
+    """Every row for one SDK."""
+
     sdk: SdkInfo
     #: By the id of the row.
     cells: Mapping[str, Cell]
@@ -61,6 +63,7 @@ class Matrix(Struct, frozen=True):
         return [status for status in CellStatus if any(column.rows_with(status) for column in self.columns)]
 
     def across(self, row: Row) -> list[CellStatus]:
+        """The row's status in each column."""
         return [column.cells[row.id].status for column in self.columns]
 
 
@@ -76,9 +79,8 @@ def join(report: Report, catalogues: Sequence[Catalogue]) -> Matrix:
     results = _results_by_sdk(report)
     empty = Matrix(report, catalogue, cases, columns=[])
     sdks = sorted(report.sdks, key=lambda sdk: not results[sdk.id])
-    return replace(
-        empty, columns=[_ColumnBuilder(empty, sdk, results[sdk.id], verifiable).build() for sdk in sdks]
-    )
+    columns = [_ColumnBuilder(empty, sdk, results[sdk.id], verifiable).build() for sdk in sdks]
+    return replace(empty, columns=columns)
 
 
 def _overlaps_corpus(report: Report) -> bool:
@@ -130,11 +132,11 @@ class _ColumnBuilder:
         claimed = {row_id for row_id in matrix.cases if sdk.claims.get(row_id, not sdk.claims)}
         self._attribution = Attribution(results.values(), in_rows, claimed)
         #: By the id of the row, the failures outside every row that it pays for.
-        self._strays: dict[str, dict[str, Outcome]] = defaultdict(dict)
+        self._outside_rows: dict[str, dict[str, Outcome]] = defaultdict(dict)
         for case_id, result in results.items():
             if case_id not in in_rows and result.outcome.fails and result.suite is Suite.SERIALIZATION:
-                for row_id in self._attribution.rows_for_stray(result):
-                    self._strays[row_id][case_id] = result.outcome
+                for row_id in self._attribution.rows_for_failure_outside_rows(result):
+                    self._outside_rows[row_id][case_id] = result.outcome
 
     def build(self) -> Column:
         cells = {row.id: self._cell(row) for row in self._matrix.catalogue.rows}
@@ -144,7 +146,7 @@ class _ColumnBuilder:
         claims, claimed = self._sdk.claims, self._sdk.claims.get(row.id)
         cases = self._cases_of(row)
         outcomes = {case.id: self._outcome(case, row) for case in cases}
-        outcomes |= self._strays[row.id]
+        outcomes |= self._outside_rows[row.id]
         if row.gated and not claimed and claims.get(self._matrix.catalogue.gate) is False:
             return Cell(row, claimed, CellStatus.NOT_APPLICABLE, outcomes)
         status = status_if_claimed(self._counts(row, cases, outcomes), sdk_ran=bool(self._results))

@@ -43,7 +43,7 @@ class Row(Struct, frozen=True):
         return f"{self.tier} †" if self.gated else self.tier
 
 
-class Group(Struct, frozen=True):
+class RowGroup(Struct, frozen=True):
     title: str
     #: The title of the table that holds it in the consolidated matrix.
     table: str
@@ -53,7 +53,7 @@ class Group(Struct, frozen=True):
 class Catalogue(Struct, frozen=True):
     #: The id of the row without which no gated row applies.
     gate: str
-    groups: tuple[Group, ...]
+    groups: tuple[RowGroup, ...]
 
     @property
     def rows(self) -> list[Row]:
@@ -92,7 +92,7 @@ def with_rows(catalogue: Catalogue, rows: Iterable[Row], others: Sequence[Catalo
         return catalogue
     earlier = [row for group in catalogue.groups if group.title == NEW_ROWS for row in group.rows]
     groups = [group for group in catalogue.groups if group.title != NEW_ROWS]
-    return replace(catalogue, groups=(*groups, Group(NEW_ROWS, NEW_ROWS, (*earlier, *added.values()))))
+    return replace(catalogue, groups=(*groups, RowGroup(NEW_ROWS, NEW_ROWS, (*earlier, *added.values()))))
 
 
 def read_catalogue(path: Path) -> Catalogue:
@@ -101,7 +101,7 @@ def read_catalogue(path: Path) -> Catalogue:
     for group in document.data["groups"]:
         kind = group.get("kind", "capability")
         rows = tuple(Row(name, kind, **row) for name, row in group["rows"].items())
-        groups.append(Group(group["title"], group.get("table", group["title"]), rows))
+        groups.append(RowGroup(group["title"], group.get("table", group["title"]), rows))
     catalogue = Catalogue(document.data["gate"], tuple(groups))
     if mistakes := list(_mistakes(catalogue, document)):
         raise InvalidFileError(mistakes)

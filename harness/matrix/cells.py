@@ -62,6 +62,7 @@ class OutcomeCounts(Struct, frozen=True):
 
 
 def status_if_claimed(counts: OutcomeCounts, *, sdk_ran: bool) -> CellStatus:
+    """For a row that the manifest claims. The first rule that fits decides."""
     if counts.total(Outcome.FAIL, Outcome.ERROR):
         return CellStatus.CONTRADICTED
     if counts.required[Outcome.KNOWN]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.matrix.catalogue import NEW_ROWS, ROW_ID, Catalogue, Group, Row, shipped_catalogues
+from harness.matrix.catalogue import NEW_ROWS, ROW_ID, Catalogue, Row, RowGroup, shipped_catalogues
 from harness.matrix.supervisor_schemas import source_text
 
 SCRIPT = "scripts/ci/prek/lang_sdk_compat_matrix.py"
@@ -37,7 +37,7 @@ def checkout_catalogue(checkout: Path) -> Catalogue | None:
             by_title[title].append(Row(row.id, row.kind, row.tier, row.gated, meanings.get(row.id, "")))
     tables = {group.title: group.table for group in ours.groups}
     titles = script.in_order_of_mention([*tables, NEW_ROWS])
-    groups = [Group(title, tables.get(title, title), tuple(by_title[title])) for title in titles]
+    groups = [RowGroup(title, tables.get(title, title), tuple(by_title[title])) for title in titles]
     catalogue = Catalogue(ours.gate, tuple(group for group in groups if group.rows))
     return catalogue if any(row.id == ours.gate for row in catalogue.rows) else None
 

@@ -10,9 +10,9 @@ from harness._support.errors import HarnessError, InvalidFileError, Mistake
 from harness._support.formats import Document
 from harness.matrix.catalogue import Catalogue, catalogues_for
 from harness.matrix.checkout_catalogue import checkout_catalogue
-from harness.matrix.claims import manifest_mistakes
-from harness.matrix.evidence import shipped_evidence
+from harness.matrix.evidence_file import shipped_evidence
 from harness.matrix.manifest import Manifest, claims_in, claims_of, manifest_in_checkout, read_manifest
+from harness.matrix.manifest_checks import manifest_mistakes
 from harness.results.merge import merge_reports
 from harness.results.model import FORMAT_VERSION, ReferenceInfo, Report, SdkInfo
 from harness.results.storage import load_report
@@ -23,7 +23,7 @@ _LATEST = Path("reports/latest")
 _NO_RESULTS = Report(FORMAT_VERSION, ReferenceInfo(""), sdks=(), cases=(), results=())
 
 
-class Inputs(Struct, frozen=True):
+class MatrixInputs(Struct, frozen=True):
     catalogues: Sequence[Catalogue]
     #: Those given with ``--manifest``.
     manifests: Sequence[Manifest]
@@ -36,7 +36,7 @@ def read_inputs(
     report_paths: Sequence[Path],
     catalogue: Path | None,
     given_checkout: str | None,
-) -> Inputs:
+) -> MatrixInputs:
     """A given manifest overrules the checkout's, and that one the claims that a report has recorded."""
     known = {sdk.id: sdk for sdk in sdks_by_name()}
     checkout = resolve_checkout(given_checkout, list(known.values()))
@@ -50,10 +50,11 @@ def read_inputs(
         sdk = known.get(name) or Sdk(name, name, document.path.parent)
         mistakes = manifest_mistakes(document, _defined_beside(document) or sdk, checkout, needs_source=True)
         report = _with_claims(report, sdk, claims_in(document), mistakes)
-    return Inputs(catalogues, manifests, report)
+    return MatrixInputs(catalogues, manifests, report)
 
 
 def read_reports(paths: Sequence[Path]) -> Report:
+    """These reports, merged into one."""
     return merge_reports({path: load_report(path) for path in paths})
 
 

@@ -33,6 +33,7 @@ class Manifest(Struct, frozen=True):
     document: Document
 
     def applies(self, row: Row) -> bool:
+        """A gated row applies only if the gate is claimed."""
         return not row.gated or self.claims[self.catalogue.gate].supported
 
 
@@ -80,6 +81,7 @@ def manifest_in_checkout(sdk: Sdk, checkout: Path | None) -> Document | None:
 
 
 def claims_of(sdk: Sdk, checkout: Path | None) -> dict[str, bool]:
+    """For each row of the SDK's manifest, whether it is claimed. Empty without a manifest."""
     document = manifest_of(sdk, checkout)
     return claims_in(document) if document else {}
 

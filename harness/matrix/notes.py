@@ -28,7 +28,7 @@ _REMARKED = (
     CellStatus.CLAIMED_NOT_RUN,
     CellStatus.UNCLAIMED,
 )
-_EVIDENCE = {
+_WORK_OF = {
     Program.SERIALIZER: "the Dags that its serializer writes",
     Program.PROBE: "the stub tasks that its probe runs",
     Program.BUNDLE: "the Dags that Airflow parses and runs from its bundle",
@@ -72,9 +72,9 @@ def _what_ticks_rest_on(column: Column, *, brief: bool) -> Iterator[str]:
         if cell.status.is_tick:
             rows[cell.rests_on].append(row_id)
     for programs, ids in rows.items():
-        evidence = " and ".join(words for program, words in _EVIDENCE.items() if program in programs)
+        work = " and ".join(words for program, words in _WORK_OF.items() if program in programs)
         only = " only" if programs == {Program.SERIALIZER} else ""
-        sentence = f"{pluralize(len(ids), 'tick')} {'rests' if len(ids) == 1 else 'rest'}{only} on {evidence}"
+        sentence = f"{pluralize(len(ids), 'tick')} {'rests' if len(ids) == 1 else 'rest'}{only} on {work}"
         yield sentence if brief else f"{sentence}: {', '.join(ids)}"
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from harness._support import terminal
 from harness._support.terminal import Line, Styled
 from harness._support.text import shorten
-from harness.matrix.build import Matrix
-from harness.matrix.catalogue import Row
+from harness.matrix.build import Matrix, join
+from harness.matrix.catalogue import Row, shipped_catalogues
 from harness.matrix.cells import CellStatus
 from harness.matrix.markup import Table, body_of, escaped, heading_row, list_table, markdown_table
-from harness.matrix.notes import Note, basis, cases_behind, notes_on, score
+from harness.matrix.notes import Note, basis, cases_behind, notes_on, remarks, score, unknown_covers
+from harness.results.model import Report
 
 _COLOURS = {
     CellStatus.VERIFIED: "green",
@@ -100,3 +101,20 @@ def terminal_lines(matrix: Matrix, *, short: bool) -> Iterator[Line]:
 
 def _mark(status: CellStatus) -> Styled:
     return Styled(status.mark, _COLOURS.get(status), dim=status not in _COLOURS)
+
+
+def claim_lines(report: Report) -> Iterator[Line]:
+    """How a run ends: under a heading, a line for each SDK that ran and has a manifest."""
+    if not any(sdk.claims and not sdk.not_run for sdk in report.sdks):
+        return
+    matrix = join(report, shipped_catalogues())
+    columns = [column for column in matrix.columns if column.sdk.claims and column.outcomes]
+    if not columns:  # Only unconfirmed probes ran.
+        return
+    yield Styled("Claims, by the cases given" if report.own_cases else "Claims", bold=True)
+    # Padded by hand: every run ends here, and `terminal.table` would have a passing one import rich.
+    width = max(len(column.sdk.id) for column in columns)
+    for column in columns:
+        yield f"  {column.sdk.id:{width}}  {'; '.join([score(column), *remarks(column, brief=True)])}"
+    for note in unknown_covers(matrix):
+        yield f"  {note.subject}: {note.sentence}"

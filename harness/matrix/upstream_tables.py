@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from harness.matrix.catalogue import Group, Row, with_rows
+from harness.matrix.catalogue import Row, RowGroup, with_rows
+from harness.matrix.inputs import MatrixInputs
 from harness.matrix.manifest import Manifest
 from harness.matrix.markup import body_of, escaped, heading_row, list_table, markdown_table
 
@@ -18,6 +19,15 @@ _RST_LEGEND = (
     "``n/a`` not applicable · ``n/p`` not published. "
     "A tier marked ``†`` applies only when ``{gate}`` is supported."
 )
+
+
+def document(inputs: MatrixInputs, language: str) -> str:
+    """The text between the markers. Empty if upstream has no table for such inputs, as for results."""
+    if not inputs.manifests or inputs.report.cases:
+        return ""
+    if language == "rst":
+        return consolidated_tables(inputs.manifests, {sdk.id: sdk.title for sdk in inputs.report.sdks})
+    return sdk_table(inputs.manifests[0]) if len(inputs.manifests) == 1 else ""
 
 
 def sdk_table(manifest: Manifest) -> str:
@@ -66,7 +76,7 @@ def consolidated_tables(manifests: Sequence[Manifest], titles: Mapping[str, str]
     return body_of([list_table("Language SDK versions", versions), *tables, legend])
 
 
-def _rows(groups: Sequence[Group], manifests: Sequence[Manifest]) -> Iterator[list[str]]:
+def _rows(groups: Sequence[RowGroup], manifests: Sequence[Manifest]) -> Iterator[list[str]]:
     for group in groups:
         if len(groups) > 1:
             yield heading_row(group.title, 1 + len(manifests))

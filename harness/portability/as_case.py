@@ -12,7 +12,7 @@ from harness._support.formats.schemas import shipped
 from harness.compare.indexed_dag import ROOT_GROUP
 from harness.compare.rules import LOCATION
 from harness.diff.arguments import bindings_in
-from harness.diff.pair import TRIGGER_DEFAULTS, Dag, Task
+from harness.diff.dags import TRIGGER_DEFAULTS, Dag, Task
 from harness.diff.pulls import pulls_in
 from harness.worker.models.tags import DATETIME
 
@@ -157,8 +157,10 @@ def _order_edges(dag: Dag, tasks: dict[str, Json]) -> Iterator[list[str]]:
     for start, ends in (dag.fields.get("edge_info") or {}).items():
         yield from ([start, end, info["label"]] for end, info in ends.items() if info.get("label"))
     for task in dag.tasks.values():
-        for end in () if "branch" in tasks[task.id] else task.downstream:
-            if end in tasks and not (
-                dag.tasks[end].is_loop_gate or task.id in tasks[end].get("upstream", ())
-            ):
+        if "branch" in tasks[task.id]:
+            continue
+        for end in task.downstream:
+            if end not in tasks or dag.tasks[end].is_loop_gate:
+                continue
+            if task.id not in tasks[end].get("upstream", ()):
                 yield [task.id, end]

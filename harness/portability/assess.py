@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from harness._support.errors import HarnessError
 from harness.cases.features import parse_features
-from harness.diff.pair import Dag
+from harness.diff.dags import Dag
 from harness.diff.sides import Side
 from harness.diff.team_airflow import TeamAirflow
 from harness.matrix.build import Cell, join
 from harness.matrix.catalogue import shipped_catalogues
 from harness.matrix.cells import CellStatus
-from harness.matrix.evidence import shipped_evidence
+from harness.matrix.evidence_file import shipped_evidence
 from harness.matrix.manifest import claims_in, manifest_of
 from harness.portability.needs import GATE, Extra, Needs, needs_of
 from harness.portability.rewrites import Rewrite, RewriteKind
@@ -53,10 +53,10 @@ class Target(Struct, frozen=True):
     #: Those of its serializer.
     features: frozenset[str]
     #: For each state that it claims with a note, that note: it says which tasks can reach the state.
-    reservations: dict[str, str]
+    claimed_in_part: dict[str, str]
 
 
-class Answer(Struct, frozen=True):
+class Assessment(Struct, frozen=True):
     """Whether one Dag can move to one SDK."""
 
     dag_id: str
@@ -80,7 +80,7 @@ class Answer(Struct, frozen=True):
     def doubtful_rows(self) -> list[str]:
         """The rows that the SDK has, but perhaps not as far as this Dag needs them."""
         beyond = {extra.row for extra in self.not_shown}
-        return sorted(beyond.union(self.reservations, self.rows_that_are(Support.CONTRADICTED)))
+        return sorted(beyond.union(self.claimed_in_part, self.rows_that_are(Support.CONTRADICTED)))
 
     @property
     def lacks(self) -> list[str]:
@@ -112,8 +112,8 @@ class Answer(Struct, frozen=True):
         return self.needs.rewrites + self.own_rewrites
 
     @property
-    def reservations(self) -> dict[str, str]:
-        return {row: note for row, note in self.sdk.reservations.items() if row in self.needs.rows}
+    def claimed_in_part(self) -> dict[str, str]:
+        return {row: note for row, note in self.sdk.claimed_in_part.items() if row in self.needs.rows}
 
     @property
     def status(self) -> Portability:
@@ -162,16 +162,16 @@ def _support(cell: Cell) -> Support:
     return Support.CLAIMED if cell.claimed else Support.MISSING
 
 
-def answers_for(side: Side, targets: Sequence[Target], deployment: TeamAirflow) -> list[Answer]:
-    """An answer for each Dag and SDK, in the order of the Dags' ids."""
-    answers = []
+def assess(side: Side, targets: Sequence[Target], team: TeamAirflow) -> list[Assessment]:
+    """An assessment for each Dag and SDK, in the order of the Dags' ids."""
+    assessments = []
     for dag_id in sorted(side.dags):
-        needs = needs_of(Dag(side.dags[dag_id], dag_id), deployment.cron_timetable)
-        answers += [Answer(dag_id, needs, target) for target in targets]
-    return answers
+        needs = needs_of(Dag(side.dags[dag_id], dag_id), team.cron_timetable)
+        assessments += [Assessment(dag_id, needs, target) for target in targets]
+    return assessments
 
 
-def missing_rows(answers: Sequence[Answer], sdk: Target) -> list[tuple[str, int]]:
+def missing_rows(assessments: Sequence[Assessment], sdk: Target) -> list[tuple[str, int]]:
     """Each row that the SDK lacks and how many Dags it blocks, the most first."""
-    counts = Counter(row for answer in answers if answer.sdk is sdk for row in answer.blocking_rows)
+    counts = Counter(row for each in assessments if each.sdk is sdk for row in each.blocking_rows)
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))

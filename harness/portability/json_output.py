@@ -8,16 +8,16 @@ from harness._support.formats import Json
 from harness.diff.json_output import settings_json, source_json
 from harness.diff.sides import Side
 from harness.diff.team_airflow import Setting
-from harness.portability.assess import Answer, Target, missing_rows
+from harness.portability.assess import Assessment, Target, missing_rows
 
 
 def portability_json(
-    answers: Sequence[Answer], targets: Sequence[Target], side: Side, settings: list[Setting]
+    assessments: Sequence[Assessment], targets: Sequence[Target], side: Side, settings: list[Setting]
 ) -> Json:
     return {
-        "dags": list(map(_answer_json, answers)),
+        "dags": list(map(_assessment_json, assessments)),
         "missing_rows": {
-            sdk.id: [{"row": row, "blocks": count} for row, count in missing_rows(answers, sdk)]
+            sdk.id: [{"row": row, "blocks": count} for row, count in missing_rows(assessments, sdk)]
             for sdk in targets
         },
         "source": source_json(side),
@@ -25,17 +25,18 @@ def portability_json(
     }
 
 
-def _answer_json(answer: Answer) -> Json:
-    needs = answer.needs
+def _assessment_json(assessment: Assessment) -> Json:
+    needs = assessment.needs
     return {
-        "dag_id": answer.dag_id,
-        "sdk": answer.sdk.id,
-        "status": answer.status.value,
-        "lacks": answer.lacks,
+        "dag_id": assessment.dag_id,
+        "sdk": assessment.sdk.id,
+        "status": assessment.status.value,
+        "lacks": assessment.lacks,
         "rows": {
-            row: {"support": support.value, "tasks": needs.rows[row]} for row, support in answer.rows.items()
+            row: {"support": support.value, "tasks": needs.rows[row]}
+            for row, support in assessment.rows.items()
         },
-        "not_shown": [{"what": extra.what, "tasks": needs.extras[extra]} for extra in answer.not_shown],
-        "claimed_in_part": answer.reservations,
-        "rewrite": msgspec.to_builtins(answer.rewrites),
+        "not_shown": [{"what": extra.what, "tasks": needs.extras[extra]} for extra in assessment.not_shown],
+        "claimed_in_part": assessment.claimed_in_part,
+        "rewrite": msgspec.to_builtins(assessment.rewrites),
     }

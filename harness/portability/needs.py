@@ -7,7 +7,7 @@ from msgspec import Struct
 from harness._support.formats import Json
 from harness.cases.features import features_used
 from harness.cases.model import group_name
-from harness.diff.pair import Dag, Task
+from harness.diff.dags import Dag, Task
 from harness.portability.as_case import as_case, keys_of
 from harness.portability.rewrites import Rewrite, is_portable_class, rewrites_of
 from harness.sdks.checkout_features import ROW_OF_FEATURE
@@ -84,13 +84,14 @@ class Needs(Struct, frozen=True):
 
 
 def needs_of(dag: Dag, cron_timetable: str) -> Needs:
+    """``cron_timetable`` is the class that a cron expression gives under the team's settings."""
     case = as_case(dag, cron_timetable)
     needs = Needs({}, {}, [each for task in dag.tasks.values() for each in rewrites_of(task, dag)])
     for need, place in (*_without_a_feature(case, dag), *_by_features(case)):
-        places = (
-            needs.extras.setdefault(need, []) if isinstance(need, Extra) else needs.rows.setdefault(need, [])
-        )
-        places.append(place)
+        if isinstance(need, Extra):
+            needs.extras.setdefault(need, []).append(place)
+        else:
+            needs.rows.setdefault(need, []).append(place)
     for places in (*needs.rows.values(), *needs.extras.values()):
         places[:] = filter(None, dict.fromkeys(places))
     return needs
@@ -142,9 +143,9 @@ def _without_a_feature(case: Json, dag: Dag) -> _Found:
         yield from ((row, task.id) for row in _runtime_rows(task))
         if is_portable_class(task):  # Otherwise its options are rewritten with it.
             unknown = entry["spec"].keys() - keys_of("task_spec") - _RUNTIME_ROWS.keys()
-            yield from (
-                (Extra(key, "", "task-args"), task.id) for key in sorted(unknown) if not key.endswith("_hook")
-            )
+            for key in sorted(unknown):
+                if not key.endswith("_hook"):
+                    yield Extra(key, "", "task-args"), task.id
 
 
 def _runtime_rows(task: Task) -> Iterator[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from harness._support.formats import Json
 from harness.compare.rules import HUMAN_INPUT, LOOP_GATE, TRIGGER
 from harness.diff.arguments import has_template
-from harness.diff.pair import CALL_KEYS, Dag, Task, TaskOrigin
+from harness.diff.dags import CALL_KEYS, Dag, Task, TaskOrigin
 from harness.diff.pulls import without_passed_results
 
 #: The classes that only call a Python function, which becomes the port's handler.
@@ -43,13 +43,13 @@ def is_portable_class(task: Task) -> bool:
     """Whether an SDK has something to put in the place of the task's class. A subclass is another class."""
     if task.origin is not TaskOrigin.PYTHON:
         return True
-    is_airflows = str(task.fields.get("_task_module")).startswith(
-        ("airflow.providers.standard.", "airflow.sdk.")
-    )
+    module = str(task.fields.get("_task_module"))
+    is_airflows = module.startswith(("airflow.providers.standard.", "airflow.sdk."))
     return is_airflows and task.task_type in (*_FUNCTION_CALLERS, *_WITH_A_ROW)
 
 
 def rewrites_of(task: Task, dag: Dag) -> Iterator[Rewrite]:
+    """What must be rewritten of one task, whichever SDK it moves to."""
     if not is_portable_class(task):
         kind = RewriteKind.SENSOR if task.fields.get("_is_sensor") else RewriteKind.OPERATOR
         yield Rewrite(kind, str(task.operator_name), task.id)

@@ -10,8 +10,8 @@ from harness._support.terminal import Line, plain
 from harness._support.text import abbreviate, escape_control, pluralize, shorten
 from harness.cases.load import corpus_files
 from harness.cases.locations import locate_cases
-from harness.matrix.claims import claim_lines
 from harness.matrix.markup import markdown_table
+from harness.matrix.rendering import claim_lines
 from harness.report.differences import cause_lines
 from harness.report.terminal import failure_lines, verdict_line
 from harness.results.model import Outcome, Report, Result, SdkInfo, Status

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from harness._support.terminal import Line, Styled, quote
 from harness._support.text import pluralize, shorten
-from harness.matrix.claims import claim_lines
+from harness.matrix.rendering import claim_lines
 from harness.report.differences import cause_lines
 from harness.results.model import Outcome, Report, SdkInfo, Status, unconfirmed_results
 

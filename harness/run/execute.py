@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from harness._support.cache import ReplyCache
 from harness._support.errors import HarnessError
 from harness.cases.model import Case
-from harness.matrix.claims import manifest_problems
 from harness.matrix.manifest import claims_of
+from harness.matrix.manifest_checks import manifest_problems
 from harness.reference.client import reply_cache
 from harness.reference.select import Airflow
 from harness.results.known import KnownDifference, apply_known, is_excusable, known_refusals, read_known

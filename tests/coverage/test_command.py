@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness.coverage.unexercised import SHIPPED_REASONS
+from harness.coverage.execute import SHIPPED_REASONS
 
 CASES = """\
 dags:
@@ -18,13 +18,13 @@ def failures(ran):
     return dict(re.findall(r"^Fail: (\S+): (.*)$", ran.stdout, re.MULTILINE))
 
 
-def test_every_gap_of_the_corpus_has_a_reason_that_is_still_needed(cli):
+def test_all_that_the_corpus_leaves_out_has_a_reason_that_is_still_needed(cli):
     ran = cli("coverage")
     assert (ran.status, failures(ran)) == (0, {})
     assert "dag.bundle_name" in ran.stdout
 
 
-def test_a_gap_without_a_reason_fails(cli, tmp_path):
+def test_what_is_not_exercised_without_a_reason_fails(cli, tmp_path):
     (tmp_path / "reasons.yaml").write_text(
         re.sub(r"  dag.bundle_name: .*\n", "", SHIPPED_REASONS.read_text())
     )

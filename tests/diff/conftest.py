@@ -36,4 +36,4 @@ def port(read, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def compare(diff_client, reference):
-    return lambda left, right, *chosen: compare_sides(left, right, chosen, diff_client, reference)
+    return lambda left, right, *selected: compare_sides(left, right, selected, diff_client, reference)

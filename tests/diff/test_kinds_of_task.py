@@ -103,7 +103,7 @@ def compared(python, read, compare, tmp_path_factory):
     original = python(IMPORTS + "".join(f"with DAG({name!r}): {port[0]}\n" for name, port in PORTS.items()))
     cases = "dags:\n" + "".join(f"  - {{dag_id: {name}, {port[1]}}}\n" for name, port in PORTS.items())
     ported = read(example_bundle(tmp_path_factory.mktemp("ports") / "ports", cases))
-    assert original.problems == ported.problems == []
+    assert original.import_errors == ported.import_errors == []
     return [
         {dag.ids.left: dag for dag in each.dags}
         for each in (compare(original, ported), compare(ported, original))

@@ -50,7 +50,7 @@ def test_a_folder_is_read_as_airflow_reads_it(read, tmp_path):
     with zipfile.ZipFile(project(tmp_path, files) / "packed.zip", "w") as archive:
         archive.writestr("inner.py", dag_file("'zipped'"))
     side = read(tmp_path)
-    assert (sorted(side.ids), side.problems, side.outputs) == (["from_yaml", "nested", "zipped"], [], {})
+    assert (sorted(side.ids), side.import_errors, side.outputs) == (["from_yaml", "nested", "zipped"], [], {})
     assert read(tmp_path / "pipeline.yaml").ids == ["from_yaml"]
     assert not list(tmp_path.rglob("__pycache__"))
 
@@ -67,7 +67,7 @@ def test_a_file_that_hangs_crashes_or_patches_airflow_costs_only_itself(parse_wi
     parse_with(timeout=3)
     side = read(project(tmp_path, files))
     assert list(side.dags) == ["good"]
-    crash, hang, twins = side.problems
+    crash, hang, twins = side.import_errors
     assert "a_crash.py: It ended the process" in crash
     assert "b_hang.py: It was not parsed within 3 s" in hang
     assert "e_twin.py and " in twins

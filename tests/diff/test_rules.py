@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.diff.pair import TRIGGER_DEFAULTS
+from harness.diff.dags import TRIGGER_DEFAULTS
 from harness.diff.sides import SourceKind
 from harness.reference.process import worker_variables
 from tests.diff.bundles import example_bundle

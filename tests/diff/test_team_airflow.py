@@ -195,8 +195,8 @@ def test_a_bundle_is_answered_from_the_same_variables(parse_with, read, tmp_path
     parse_with(variables={"cron": "@weekly"})
     side = read(bundle)
     assert [(each["name"], each["found"]) for each in side.lookups[bundle]] == [("cron", True), ("db", False)]
-    assert "@weekly" in side.import_errors[0]
-    assert "CONNECTION_NOT_FOUND" in side.import_errors[0]
+    assert "@weekly" in side.file_errors[0]
+    assert "CONNECTION_NOT_FOUND" in side.file_errors[0]
 
 
 def test_a_broken_airflow_cfg_is_named_without_its_text(tmp_path, monkeypatch):
@@ -232,7 +232,7 @@ def install_provider(packages):
 def test_the_reference_finds_providers_and_plugins_among_the_teams_packages(parse_with, python, tmp_path):
     parse_with(import_paths=[str(tmp_path)])
     side = python(install_provider(tmp_path))
-    assert (side.ids, side.problems) == (["a"], [])
+    assert (side.ids, side.import_errors) == (["a"], [])
 
 
 def test_the_teams_interpreter_brings_its_providers_and_plugins(cli, airflow, tmp_path):
@@ -269,7 +269,7 @@ def test_differences_that_come_from_an_older_airflow_are_set_apart(airflow, refe
         cases += f"  - {{dag_id: {name}, spec: {{max_active_runs: 4}},\n"
         cases += f"     tasks: [{{task_id: a, spec: {{retries: {retries}}}}}]}}\n"
     port = example_bundle(tmp_path / "port", cases)
-    with DiffClient(airflow, 120, deployment=read_team_airflow(python, None)) as client:
+    with DiffClient(airflow, 120, team=read_team_airflow(python, None)) as client:
         sides = [read_side(identify(path), client) for path in (tmp_path / "dags", port)]
         compared = compare_sides(*sides, [], client, reference).dags
     found = {

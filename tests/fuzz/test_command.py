@@ -44,7 +44,7 @@ def test_a_faultless_sdk_gives_no_finding(cli, faulty, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"calls", "found"}
 
 
-def test_each_finding_is_a_small_fixture_that_run_reproduces(cli, faulty, tmp_path):
+def test_each_finding_is_a_small_case_that_run_reproduces(cli, faulty, tmp_path):
     faults = ["tags_in_utf16_order", "durations_truncated", "offset_ignored", "queue_lost_on_a_decider"]
     ran = cli(*fuzz(150), *faulty(*faults))
 
@@ -150,6 +150,21 @@ def test_a_command_that_fails_on_everything_is_said_so_once(cli):
     assert ran.status == 1
     assert ran.stdout.count("│ no licence") == 1
     assert "Stopped early, because it fails on any Dag" in ran.stdout
+
+
+def test_a_failed_build_is_reported_on_stderr(cli, tmp_path):
+    (tmp_path / "sdk.yaml").write_text(
+        """
+        id: mine
+        setup: [[sh, -c, "echo no compiler; exit 3"]]
+        serializer: {command: ["true"]}
+        """
+    )
+    ran = cli(*fuzz(5))
+
+    assert ran.status == 1
+    assert "│ no compiler" in ran.stderr
+    assert "no compiler" not in ran.stdout
 
 
 @pytest.mark.parametrize(

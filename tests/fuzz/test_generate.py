@@ -1,3 +1,4 @@
+from importlib import import_module
 from itertools import islice
 
 import pytest
@@ -6,10 +7,10 @@ from harness._support.errors import HarnessError
 from harness.cases.dump import dump_cases
 from harness.cases.features import all_features, parse_features
 from harness.cases.load import load_cases
+from harness.fuzz.attempts import can_be_sent
 from harness.fuzz.dag_options import options_for
 from harness.fuzz.flat_dag import case_of
 from harness.fuzz.generate import generate
-from harness.fuzz.runner import can_be_sent
 from harness.fuzz.traits import options_in, traits_of
 from harness.sdks.definition import Serializer, require_sdk
 from harness.sdks.unsupported import unsupported
@@ -44,7 +45,7 @@ def test_an_sdk_without_groups_gets_none():
     ]
 
 
-def test_with_every_feature_dags_are_fixtures_that_read_back_unchanged(tmp_path):
+def test_with_every_feature_dags_are_cases_that_read_back_unchanged(tmp_path):
     serializer = Serializer((), features=tuple(all_features()))
     cases = [case for case in generated(serializer) if can_be_sent(case, serializer)]
     (tmp_path / "cases.yaml").write_text(dump_cases(case.entry for case in cases))
@@ -61,6 +62,15 @@ def test_the_seed_decides_the_dags():
 
     assert first == again
     assert len({*first, *other}) > 90
+
+
+def test_the_dags_do_not_depend_on_the_code_that_is_loaded(tmp_path, monkeypatch):
+    before = [case.digest for case in generated(Serializer(()), number=50)]
+    (tmp_path / "many_constants.py").write_text(repr([(f"text{n}", 1000 + n, n + 0.5) for n in range(300)]))
+    monkeypatch.syspath_prepend(tmp_path)
+    import_module("many_constants")
+
+    assert [case.digest for case in generated(Serializer(()), number=50)] == before
 
 
 def test_limits_that_allow_no_dag_are_an_error():

@@ -3,13 +3,11 @@ from itertools import islice
 
 import pytest
 
-from harness._support.fewest import fewest
 from harness.cases.validate import mistakes
+from harness.fuzz.attempts import can_be_sent
 from harness.fuzz.flat_dag import case_of, without
 from harness.fuzz.generate import generate
-from harness.fuzz.runner import can_be_sent
 from harness.fuzz.shrink import Shrinker
-from harness.fuzz.shrink_values import simpler
 from harness.fuzz.traits import traits_of
 from harness.sdks.definition import Serializer
 
@@ -68,30 +66,3 @@ def test_dropping_any_part_leaves_no_name_dangling(dags):
 
     assert len(smaller) > 200
     assert [mistake for dag in smaller for mistake in mistakes(entry_of(dag))] == []
-
-
-@pytest.mark.parametrize(
-    ("value", "shows", "simplest"),
-    [
-        ("x" * 5000, lambda text: len(text) > 4096, "a" * 4097),
-        ("Daily \U0001f600 report", lambda text: not text.isascii(), "\u00e9"),
-        (2**63 - 1, lambda number: number >= 2**31, 2**31),
-        ({"k": [1, {"j": None}], "l": 2}, lambda value: "null" in json.dumps(value), None),
-        ({"!timedelta": 198.447}, lambda value: value["!timedelta"] % 1, {"!timedelta": 0.5}),
-        (
-            {"!datetime": "1900-01-01T00:00:00-00:30"},
-            lambda value: value["!datetime"].endswith("-00:30"),
-            {"!datetime": "2026-01-01T00:00:00-00:30"},
-        ),
-    ],
-    ids=["long", "awkward", "large", "nested", "duration", "date"],
-)
-def test_values_end_on_the_simplest_that_shows(value, shows, simplest):
-    while better := list(filter(shows, simpler(value, any_type=simplest is None))):
-        value = better[0]
-
-    assert value == simplest
-
-
-def test_fewest_keeps_just_the_items_that_matter():
-    assert fewest(range(100), lambda items: {17, 80} <= set(items)) == [17, 80]

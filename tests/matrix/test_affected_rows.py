@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from harness.compare.difference import Difference
 from harness.matrix.affected_rows import ROWS_OF_FIELD
 from harness.matrix.build import join
-from harness.matrix.evidence import render_evidence
+from harness.matrix.evidence_file import render_evidence
 from harness.results.model import Report
 from tests.matrix.builders import B, C, case, report, result
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from harness.matrix.build import join
 from harness.matrix.catalogue import shipped_catalogues
-from harness.matrix.evidence import render_evidence
+from harness.matrix.evidence_file import render_evidence
 from harness.results.model import ReferenceInfo, Report, SdkInfo
 from tests.helpers import ROOT
 from tests.matrix.builders import case, report, result

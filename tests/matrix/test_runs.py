@@ -1,4 +1,4 @@
-"""Claims at the end of a run, with Airflow's own answers."""
+"""Claims at the end of a run, with Airflow's own replies."""
 
 import pytest
 

@@ -7,7 +7,7 @@ import pytest
 from uv import find_uv_bin
 
 from harness.matrix import supervisor_schemas
-from harness.matrix.claims import manifest_problems
+from harness.matrix.manifest_checks import manifest_problems
 from harness.matrix.supervisor_schemas import KNOWN_TO_RELEASE, known_to, parse_release, versions_in
 from harness.reference.environments import site_packages
 from harness.reference.variables import isolated

@@ -21,7 +21,7 @@ with DAG("shell"): BashOperator(task_id="report", bash_command="echo {{ ds }}")
 """
 
 
-def test_a_project_gets_its_answers_and_a_ranking_and_exits_0(warm_cli, tmp_path):
+def test_a_project_gets_its_assessments_and_a_ranking_and_exits_0(warm_cli, tmp_path):
     (tmp_path / "dags").mkdir()
     (tmp_path / "dags" / "good.py").write_text(DAGS)
     (tmp_path / "dags" / "broken.py").write_text("from airflow.sdk import DAG\nimport absent")

@@ -12,7 +12,7 @@ import psutil
 from harness._support.formats import read_yaml
 from harness.matrix.build import join
 from harness.matrix.catalogue import shipped_catalogues
-from harness.matrix.evidence import shipped_evidence
+from harness.matrix.evidence_file import shipped_evidence
 from harness.runtime.load import scenarios_in
 from harness.runtime.model import dump_scenarios
 from tests.helpers import ROOT

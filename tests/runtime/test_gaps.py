@@ -4,7 +4,7 @@ import pytest
 
 from harness.compare.difference import ABSENT
 from harness.matrix.affected_rows import Attribution
-from harness.matrix.evidence import _reduced
+from harness.matrix.evidence_file import _reduced
 from harness.reference.select import DEFAULT_RELEASE
 from harness.results.known import KnownDifference, RunScope, apply_known
 from harness.results.model import Outcome

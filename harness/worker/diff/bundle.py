@@ -18,7 +18,7 @@ from airflow.sdk.execution_time import comms
 from airflow.sdk.execution_time.coordinator import reset_coordinator_manager
 
 from ..models.diff import DagFile, ParsedDag
-from .deployment import BUNDLE_NAME, COORDINATORS, Secrets, any_executor
+from .team_airflow import BUNDLE_NAME, COORDINATORS, Secrets, any_executor
 
 
 class _LastLines:
@@ -44,11 +44,11 @@ def parse(file: DagFile, secrets: Secrets) -> tuple[list[ParsedDag], list[str]]:
     path = Path(file["path"])
     os.environ["AIRFLOW__SDK__COORDINATORS"] = json.dumps({"only": {"classpath": COORDINATORS[path.suffix]}})
     reset_coordinator_manager()
-    deployed = _deploy(path)
-    with _answering_from(secrets):
-        result, output = parse_in_place(deployed, deployed.parent, BUNDLE_NAME)
+    runnable = _make_runnable(path)
+    with _serving_from(secrets):
+        result, output = parse_in_place(runnable, runnable.parent, BUNDLE_NAME)
     errors = [
-        error.replace(str(deployed.parent), str(path.parent))
+        error.replace(str(runnable.parent), str(path.parent))
         for error in (result.import_errors or {}).values()
     ]
     if errors and not result.serialized_dags:
@@ -70,17 +70,17 @@ def parse_in_place(path: Path, bundle_path: Path, bundle_name: str) -> tuple[Any
     return result, output.lines
 
 
-def _answering_from(secrets: Secrets) -> AbstractContextManager[object]:
-    """Outside the Dag processor, Airflow would refuse a bundle's request for a Variable or a Connection."""
+def _serving_from(secrets: Secrets) -> AbstractContextManager[object]:
+    """Outside the Dag processor, Airflow would deny a bundle's request for a Variable or a Connection."""
     handle_other = LangSDKDagFileProcessorProcess._handle_request
 
     def handle(process: Any, message: Any, log: object, req_id: int) -> None:
         if not isinstance(message, comms.GetVariable | comms.GetConnection):
             handle_other(process, message, log, req_id)
-        elif isinstance(answer := secrets.send(message), comms.ErrorResponse):
-            process.send_msg(None, request_id=req_id, error=answer)
+        elif isinstance(reply := secrets.send(message), comms.ErrorResponse):
+            process.send_msg(None, request_id=req_id, error=reply)
         else:
-            process.send_msg(answer, request_id=req_id, by_alias=True)
+            process.send_msg(reply, request_id=req_id, by_alias=True)
 
     return mock.patch.object(LangSDKDagFileProcessorProcess, "_handle_request", handle)
 
@@ -91,7 +91,7 @@ def _with_output(error: str, output: Iterable[str]) -> str:
     return "\n".join([error, *(line for line in output if line not in said)])
 
 
-def _deploy(path: Path) -> Path:
+def _make_runnable(path: Path) -> Path:
     """The bundle in a place where Airflow can run it, and changes nothing of the user's."""
     if path.suffix == ".jar":
         return _beside_its_libraries(path)
@@ -101,7 +101,7 @@ def _deploy(path: Path) -> Path:
 
 
 def _beside_its_libraries(jar: Path) -> Path:
-    """Airflow puts every jar below the folder on the classpath, and refuses two builds of one program."""
+    """Airflow puts every jar below the folder on the classpath, and rejects two builds of one program."""
     folder, main_class = _new_folder(), _main_class(jar)
     for found in _find_jars([jar.parent]):
         if found == jar or not main_class or _main_class(found) != main_class:

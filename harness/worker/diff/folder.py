@@ -10,8 +10,8 @@ from airflow.sdk.coordinators._dag_importer import CoordinatorDagImporter
 from airflow.sdk.importers import DagImportError, get_importer_registry, reset_importer_registry
 
 from ..models.diff import DagFile, ListReply, ListRequest
-from .deployment import BUNDLE_NAME, COORDINATORS, let_import_from
 from .python_file import add_yaml_importer
+from .team_airflow import BUNDLE_NAME, COORDINATORS, let_import_from
 
 
 def list_files(request: ListRequest) -> ListReply:

@@ -19,7 +19,7 @@ from airflow.serialization.serialized_objects import BaseSerialization
 
 from .. import Json
 from ..models.diff import SET, OperatorDetails
-from .functions import names_used, pulls_in_code, returns_one_name
+from .task_code import names_used, pulls_in_code, returns_one_name
 
 Parameter = inspect.Parameter
 

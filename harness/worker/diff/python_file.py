@@ -23,16 +23,16 @@ from airflow.utils.file import iter_airflow_imports
 
 from .. import Json
 from ..models.diff import DagFile, ParsedDag, Surroundings
-from .deployment import BUNDLE_NAME, Secrets, any_executor, apply_cluster_policies, let_import_from
 from .operators import note_assignments, read_operators
 from .stand_ins import stand_in_for
+from .team_airflow import BUNDLE_NAME, Secrets, any_executor, apply_cluster_policies, let_import_from
 
 try:
     from airflow.sdk.importers import python_importer
 except ImportError:  # Before 3.4.
     from airflow.dag_processing.importers import python_importer
 
-_ENVIRONMENT = {
+_PROCESS_VARIABLES = {
     "_AIRFLOW_PROCESS_CONTEXT": "client",
     # Airflow stores only the start of a long template field, but the task gets all of it.
     "AIRFLOW__CORE__MAX_TEMPLATED_FIELD_LENGTH": str(sys.maxsize),
@@ -76,7 +76,7 @@ def _import_each(names: Iterable[str]) -> None:
 def parse(file: DagFile, surroundings: Surroundings, secrets: Secrets) -> tuple[list[ParsedDag], list[str]]:
     """The file's Dags and import errors. This changes the process for good."""
     path = Path(file["path"])
-    os.environ |= _ENVIRONMENT
+    os.environ |= _PROCESS_VARIABLES
     let_import_from([file["root"], *surroundings["import_paths"]])
     stand_in_for(surroundings["stand_ins"])
     secrets.serve_this_process()
@@ -104,7 +104,7 @@ def parse(file: DagFile, surroundings: Surroundings, secrets: Secrets) -> tuple[
 
 
 def add_yaml_importer(registry: Any) -> None:
-    """Airflow has this importer since 3.4, and leaves it to a deployment to turn it on."""
+    """Airflow has this importer since 3.4, and leaves it to each team to turn it on."""
     from airflow.sdk.importers.yaml_importer import YamlDagImporter
 
     class SniffingImporter(YamlDagImporter):

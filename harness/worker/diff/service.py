@@ -31,7 +31,7 @@ from ..models.diff import (
 )
 from . import python_file, stand_ins
 from .child import Child, ChildError
-from .deployment import Secrets
+from .team_airflow import Secrets
 
 # Airflow may load the team's plugins at any step, and nothing is to be written beside them.
 sys.dont_write_bytecode = True

@@ -12,7 +12,7 @@ IMPORTS = "from airflow.sdk import DAG, BaseOperator, Variable, task\n"
 def test_every_example_dag_of_airflow_equals_itself(airflow, read, compare, folder):
     examples = site_packages(airflow.python) / "airflow" / folder
     once, again = read(examples), read(examples)
-    assert once.problems == []
+    assert once.import_errors == []
     assert len(once.dags) > 25
     assert fields(compare(once, again)) == set()
 
@@ -96,7 +96,7 @@ def test_printing_and_reading_do_not_disturb_the_parse(python):
 
 def test_an_executor_need_not_be_configured(python):
     side = python(IMPORTS + "with DAG('a'): BaseOperator(task_id='t', executor='CeleryExecutor')")
-    assert (side.ids, side.problems) == (["a"], [])
+    assert (side.ids, side.import_errors) == (["a"], [])
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_an_executor_need_not_be_configured(python):
 def test_a_file_that_cannot_be_imported_says_why(python, text, message):
     side = python(IMPORTS + text)
     assert not side.dags
-    assert message in "".join(side.import_errors)
+    assert message in "".join(side.file_errors)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_one_bad_dag_leaves_the_others_standing(python, bad, message):
         IMPORTS + f"def handler(x): ...\ngood = DAG('good')\nwith DAG('bad') as bad:\n    {tasks}\n    {bad}"
     )
     assert side.ids == ["good"]
-    assert message in "".join(side.import_errors)
+    assert message in "".join(side.file_errors)
 
 
 def test_a_file_that_hangs_is_stopped_even_if_it_ignores_airflows_alarm(parse_with, read, tmp_path):
@@ -138,6 +138,6 @@ def test_a_file_that_hangs_is_stopped_even_if_it_ignores_airflows_alarm(parse_wi
         IMPORTS + "import signal, time\nsignal.setitimer(0, 0)\ntime.sleep(600)"
     )
     parse_with(timeout=1)
-    deaf, slow = read(tmp_path).import_errors
+    deaf, slow = read(tmp_path).file_errors
     assert "import timeout" in slow
     assert "not parsed within 1 s" in deaf

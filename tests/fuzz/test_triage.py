@@ -5,10 +5,10 @@ import re
 import pytest
 
 from harness.cases.load import load_cases
+from harness.fuzz.attempts import DagTester
 from harness.fuzz.findings import by_cause
 from harness.fuzz.output import FindingsFolder
-from harness.fuzz.run import FuzzRun
-from harness.fuzz.runner import FuzzRunner
+from harness.fuzz.search import FaultSearch
 from harness.results.known import KnownDifference
 from harness.run.select_sdks import SelectedSdk
 from harness.sdks.serializer import FailedCall, SerializerCommand
@@ -31,10 +31,10 @@ def fuzz(example, airflow, tmp_path, monkeypatch):
 
         monkeypatch.setattr(SerializerCommand, "call", call)
         selected = SelectedSdk(sdk, sdk, sdk.id, known, known_file=None, needs=())
-        with FuzzRunner(selected, built, airflow, timeout=None) as runner:
-            run = FuzzRun(runner, FindingsFolder(tmp_path))
-            run.run(1, examples=20, seconds=None)
-        return run, len(calls)
+        with DagTester(selected, built, airflow, timeout=None) as tester:
+            search = FaultSearch(tester, FindingsFolder(tmp_path))
+            search.run(1, examples=20, seconds=None)
+        return search, len(calls)
 
     return fuzz
 
@@ -62,24 +62,24 @@ def crashes_on_a_queue(text):
 @pytest.mark.parametrize(("fault", "most_calls"), [(hangs_on_a_pool, 30), (refuses_a_pool, 20)])
 @pytest.mark.slow
 def test_it_is_one_small_finding_and_spares_the_other_dags(fuzz, tmp_path, fault, most_calls):
-    run, calls = fuzz(fault)
+    search, calls = fuzz(fault)
 
     [case] = load_cases([tmp_path])
     assert case.dag["tasks"] == ONLY_A_POOL
-    assert run.compared == 20
+    assert search.compared == 20
     assert calls <= most_calls
 
 
 def test_a_known_refusal_is_no_finding_and_hides_no_crash(fuzz, tmp_path):
     known = [KnownDifference(["fuzz_*"], "verdict", "No pools.", value="refused")]
-    run, _ = fuzz(lambda text: refuses_a_pool(text) or crashes_on_a_queue(text), known)
+    search, _ = fuzz(lambda text: refuses_a_pool(text) or crashes_on_a_queue(text), known)
 
-    [crashes] = by_cause(run.triage.findings)
+    [crashes] = by_cause(search.triage.findings)
     assert {finding.title for finding in crashes} == {"It was killed by signal 11"}
     assert [{"task_id": "a", "spec": {"queue": "a"}}] in [
         case.dag["tasks"] for case in load_cases([tmp_path])
     ]
-    assert run.excused["No pools."]
+    assert search.excused["No pools."]
 
 
 @pytest.mark.slow
@@ -89,9 +89,9 @@ def test_dags_that_fail_only_together_are_saved_together(fuzz, tmp_path):
             return FailedCall("was killed by signal 11", "")
         return None
 
-    run, _ = fuzz(crashes_on_a_second_dag_with_a_pool)
+    search, _ = fuzz(crashes_on_a_second_dag_with_a_pool)
 
-    assert [finding.caveat for finding in run.triage.findings] == [
+    assert [finding.caveat for finding in search.triage.findings] == [
         "It needs these Dags together, in one call."
     ]
     assert [case.dag["tasks"] for case in load_cases([tmp_path])] == [ONLY_A_POOL, ONLY_A_POOL]
@@ -99,8 +99,8 @@ def test_dags_that_fail_only_together_are_saved_together(fuzz, tmp_path):
 
 def test_a_crash_that_does_not_happen_again_is_still_a_finding(fuzz, tmp_path):
     crashes = [FailedCall("was killed by signal 11", "")]
-    run, _ = fuzz(lambda _: crashes and crashes.pop())
+    search, _ = fuzz(lambda _: crashes and crashes.pop())
 
-    [finding] = run.triage.findings
+    [finding] = search.triage.findings
     assert "did not happen again" in finding.caveat
     assert len(load_cases([tmp_path])) == 20

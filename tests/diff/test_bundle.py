@@ -35,7 +35,7 @@ def test_two_builds_of_a_jar_in_one_folder_with_their_library(small, read, compa
 @needs_java
 def test_a_damaged_jar_is_named_by_its_own_path(read, tmp_path):
     (tmp_path / "dags.jar").write_bytes(b"PK, and no more")
-    assert f"{tmp_path / 'dags.jar'} is not a valid JAR" in read(tmp_path / "dags.jar").import_errors[0]
+    assert f"{tmp_path / 'dags.jar'} is not a valid JAR" in read(tmp_path / "dags.jar").file_errors[0]
 
 
 @needs_node
@@ -43,20 +43,20 @@ def test_a_node_bundle_is_run_and_its_digest_checked(small, read, compare, tmp_p
     path = node_bundle(tmp_path / "dags.min.mjs", serialized(_retrying(small)))
     assert fields(compare(small, read(path))) == {("a", "task.retries")}
     path.write_bytes(path.read_bytes().replace(b"once", b"ONCE"))
-    assert "SHA-256 mismatch" in read(path).import_errors[0]
+    assert "SHA-256 mismatch" in read(path).file_errors[0]
 
 
 @needs_node
 def test_a_dag_that_names_another_file_than_its_bundle_is_refused(small, read, compare, tmp_path):
     side = read(node_bundle(tmp_path / "dags.min.mjs", serialized(small), relative_fileloc="src/dags.ts"))
-    assert 'relative_fileloc is "src/dags.ts", and must be "dags.min.mjs"' in side.problems[0]
+    assert 'relative_fileloc is "src/dags.ts", and must be "dags.min.mjs"' in side.import_errors[0]
     assert fields(compare(small, side)) == {("", "verdict")}
 
 
 @needs_node
 def test_a_bundle_with_one_id_twice_or_with_no_dag(small, read, compare, tmp_path):
     twice = read(node_bundle(tmp_path / "twice.min.mjs", serialized(small) * 2))
-    assert twice.problems == ['More than one Dag has the id "small", and Airflow keeps one.']
+    assert twice.import_errors == ['More than one Dag has the id "small", and Airflow keeps one.']
     handlers_only = read(node_bundle(tmp_path / "none.min.mjs", []))
     assert fields(compare(small, handlers_only)) == {("", "dag")}
     with pytest.raises(HarnessError, match="no Dag"):
@@ -68,7 +68,7 @@ def test_one_bad_dag_leaves_the_others_standing(port, read, compare, tmp_path):
     bad = "  - {dag_id: bad id, tasks: []}\n  - {dag_id: late, spec: {schedule: 61 * * * *}, tasks: []}\n"
     side = read(example_bundle(tmp_path / "etl", PORT + bad))
     assert side.ids == ["etl"]
-    assert all(text in "".join(side.import_errors) for text in ("bad id", "'late' has an invalid timetable"))
+    assert all(text in "".join(side.file_errors) for text in ("bad id", "'late' has an invalid timetable"))
     assert not compare(port, side).same
     assert compare(port, side, DagIds("etl", "etl")).same
     assert compare(side, side).same
@@ -89,7 +89,7 @@ def test_an_executable_without_its_x_bit_is_run_and_left_as_it_is(port, read, tm
 )
 def test_a_damaged_executable_is_not_run(port, read, tmp_path, damage, message):
     (tmp_path / "etl").write_bytes(damage(port.path.read_bytes()))
-    assert message in read(tmp_path / "etl").import_errors[0]
+    assert message in read(tmp_path / "etl").file_errors[0]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_a_damaged_executable_is_not_run(port, read, tmp_path, damage, message):
     ],
 )
 def test_a_bundle_that_breaks_down_is_an_import_error(read, tmp_path, script, messages):
-    [error] = read(script_bundle(tmp_path / "broken", script)).import_errors
+    [error] = read(script_bundle(tmp_path / "broken", script)).file_errors
     assert [message for message in messages if message not in error] == []
     assert len(error) < 2000
 
@@ -110,6 +110,6 @@ def test_a_bundle_that_breaks_down_is_an_import_error(read, tmp_path, script, me
 def test_a_bundle_that_hangs_is_stopped_with_its_children(parse_with, read, tmp_path):
     path = script_bundle(tmp_path / "stuck", f"sleep 600 & echo $! > '{tmp_path}/child'; wait")
     parse_with(timeout=3)
-    assert "within 3" in read(path).import_errors[0]
+    assert "within 3" in read(path).file_errors[0]
     child = int((tmp_path / "child").read_text())
     assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE

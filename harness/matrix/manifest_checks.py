@@ -1,41 +1,18 @@
-"""What a run says of an SDK's manifest: what is wrong with the file, and how its claims fared."""
+"""Whether a manifest fits its SDK and Airflow: its id, and its version of the supervisor schema."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from harness._support.errors import InvalidFileError, Mistake
 from harness._support.files import DATA
 from harness._support.formats import Document, read_yaml
-from harness._support.terminal import Line, Styled
 from harness.matrix import supervisor_schemas
-from harness.matrix.build import join
-from harness.matrix.catalogue import shipped_catalogues
 from harness.matrix.manifest import manifest_of
-from harness.matrix.notes import remarks, score, unknown_covers
 from harness.reference.select import Airflow
-from harness.results.model import Report
 from harness.sdks.definition import PROBE, Sdk
 
 _SCHEMA = "supervisor_schema_version"
 _MINIMUM = "min_airflow_version"
-
-
-def claim_lines(report: Report) -> Iterator[Line]:
-    """Under a heading, a line for each SDK that ran and has a manifest."""
-    if not any(sdk.claims and not sdk.not_run for sdk in report.sdks):
-        return
-    matrix = join(report, shipped_catalogues())
-    columns = [column for column in matrix.columns if column.sdk.claims and column.outcomes]
-    if not columns:  # Only unconfirmed probes ran.
-        return
-    yield Styled("Claims, by the cases given" if report.own_cases else "Claims", bold=True)
-    # Padded by hand: every run ends here, and `terminal.table` would have a passing one import rich.
-    width = max((len(column.sdk.id) for column in columns), default=0)
-    for column in columns:
-        yield f"  {column.sdk.id:{width}}  {'; '.join([score(column), *remarks(column, brief=True)])}"
-    for note in unknown_covers(matrix):
-        yield f"  {note.subject}: {note.sentence}"
 
 
 def manifest_problems(sdk: Sdk, checkout: Path | None, airflow: Airflow) -> list[str]:

@@ -1,4 +1,4 @@
-"""One run of the fuzzer: batches of generated Dags go to Airflow and to the SDK, several at a time."""
+"""The search for faults: generating batches of Dags, testing them, and passing the results to triage."""
 
 import math
 import time
@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from harness._support import processes, progress
 from harness.cases.features import parse_features
+from harness.fuzz.attempts import WORKERS, Attempt, Candidate, DagTester
 from harness.fuzz.flat_dag import FlatDag
 from harness.fuzz.generate import generate
 from harness.fuzz.output import FindingsFolder
-from harness.fuzz.runner import WORKERS, Attempt, Candidate, FuzzRunner
-from harness.fuzz.trait_counts import TraitCounts
+from harness.fuzz.traits import TraitCounts
 from harness.fuzz.triage import StopEarlyError, Triage
 from harness.results.model import Status, differences_of, was_compared
 from harness.results.verdict import status_of
@@ -36,14 +36,14 @@ class _Batch(Struct, frozen=True):
     left_out: int
 
 
-class FuzzRun:
-    """What it has learnt can be read at any time, also after Ctrl-C."""
+class FaultSearch:
+    """The main loop of the fuzzer. What it has learnt can be read at any time, also after Ctrl-C."""
 
-    def __init__(self, runner: FuzzRunner, folder: FindingsFolder) -> None:
-        self.runner = runner
+    def __init__(self, tester: DagTester, folder: FindingsFolder) -> None:
+        self.tester = tester
         self.folder = folder
-        self.triage = Triage(runner, folder)
-        self.coverage = TraitCounts(parse_features(runner.serializer.features))
+        self.triage = Triage(tester, folder)
+        self.counts = TraitCounts(parse_features(tester.serializer.features))
         #: How many Dags were compared with Airflow's, rather than refused.
         self.compared = 0
         #: For the reason of each known difference, how many Dags it excused.
@@ -58,7 +58,7 @@ class FuzzRun:
 
     @property
     def status(self) -> Status:
-        has_failed = self.triage.findings or self.stopped_because or self.runner.splitter.unrequested
+        has_failed = self.triage.findings or self.stopped_because or self.tester.splitter.unrequested
         return status_of(has_failed=bool(has_failed), has_compared=self.compared > 0)
 
     def run(self, seed: int, *, examples: int | None, seconds: float | None) -> None:
@@ -68,10 +68,10 @@ class FuzzRun:
         start = time.monotonic()
         self._deadline = start + (seconds or math.inf)
         self.triage.deadline = self._deadline + _EXTRA_SECONDS
-        self.runner.start_airflow()
+        self.tester.start_airflow()
         with ThreadPoolExecutor(WORKERS + 1) as pool:
             try:
-                self._send_batches(pool, generate(self.runner.serializer, seed), examples)
+                self._send_batches(pool, generate(self.tester.serializer, seed), examples)
             except StopEarlyError as error:
                 self.stopped_because = str(error)
             except KeyboardInterrupt:
@@ -87,11 +87,11 @@ class FuzzRun:
         underway: deque[tuple[int, Future[_Batch]]] = deque()
         with progress.step("Fuzzing", total=examples, unit="Dags") as advance:
             while True:
-                planned = self.coverage.dags + sum(size for size, _ in underway)
+                planned = self.counts.dags + sum(size for size, _ in underway)
                 size = self._next_batch_size(planned, examples)
                 if size and len(underway) <= WORKERS:
                     spares = size // 5 + 10  # For those that Python refuses.
-                    generated = list(islice(dags, size + spares))
+                    generated = {self.tester.new_id(): dag for dag in islice(dags, size + spares)}
                     underway.append((size, pool.submit(self._send, generated, size, advance)))
                 elif underway:
                     self._examine(underway.popleft()[1].result(), advance)
@@ -101,23 +101,27 @@ class FuzzRun:
     def _next_batch_size(self, planned: int, examples: int | None) -> int:
         if planned and time.monotonic() > self._deadline:
             return 0
-        batch_size = self.runner.batch_size
+        batch_size = self.tester.batch_size
         if examples and examples - planned <= batch_size:
             return examples - planned
         return batch_size if planned else min(batch_size, _FIRST_BATCH_SIZE)
 
-    def _send(self, dags: list[FlatDag], size: int, advance: Callable[[int], None]) -> _Batch:
+    def _send(self, dags: dict[str, FlatDag], size: int, advance: Callable[[int], None]) -> _Batch:
+        """Test the first ``size`` Dags that can be sent. They have their ids already: threads would race."""
         candidates: list[Candidate] = []
         left_out = 0
-        for candidate in filter(None, map(self.runner.candidate, dags)):
-            if self.runner.would_break_call(candidate):
+        for dag_id, dag in dags.items():
+            candidate = self.tester.candidate(dag, dag_id)
+            if not candidate:
+                continue
+            if self.tester.would_break_call(candidate):
                 left_out += 1
                 continue
             candidates.append(candidate)
             advance(1)
             if len(candidates) == size or time.monotonic() > self._deadline:
                 break
-        return _Batch(self.runner.call(candidates), len(dags), left_out)
+        return _Batch(self.tester.call(candidates), len(dags), left_out)
 
     def _examine(self, batch: _Batch, advance: Callable[[int], None]) -> None:
         attempts = batch.attempts
@@ -127,7 +131,7 @@ class FuzzRun:
         advance(-dropped)
         self.left_out += batch.left_out + dropped
         for attempt in attempts:
-            self.coverage.add(attempt.candidate.traits)
+            self.counts.add(attempt.candidate.traits)
             self.compared += was_compared(attempt.result)
             self.excused.update({each.known for each in differences_of(attempt.result) if each.known})
         self.triage.examine(attempts)

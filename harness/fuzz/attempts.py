@@ -1,4 +1,4 @@
-"""Sending generated Dags to Airflow and to the SDK, and judging the answers as ``run`` does."""
+"""Trying generated Dags on an SDK. The calls are made, split and judged by the code of ``run``."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -77,8 +77,11 @@ class Attempt(Struct, frozen=True, eq=False, dict=True):
         return {occurrence.symptom: occurrence for occurrence in reversed(without_rejections(found))}
 
 
-class FuzzRunner:
-    """Threads may share it. Each borrows one of the copies of Airflow for a question at a time."""
+class DagTester:
+    """Makes a candidate of a Dag by asking Airflow, and an attempt of a candidate by calling the SDK.
+
+    Threads may share it. Each borrows one of the copies of Airflow for a question at a time.
+    """
 
     def __init__(
         self, selected: SelectedSdk, built: BuiltSdk, airflow: Airflow, timeout: float | None
@@ -112,9 +115,12 @@ class FuzzRunner:
         with self._reference() as (reference, _):
             reference.start()
 
-    def candidate(self, dag: FlatDag, name: str = "") -> Candidate | None:
-        """The Dag under this id or a new one. None if Python refuses it, or the SDK cannot be given it."""
-        case = case_of(dag, name or f"fuzz_{next(self._numbers)}")
+    def new_id(self) -> str:
+        return f"fuzz_{next(self._numbers)}"
+
+    def candidate(self, dag: FlatDag, dag_id: str) -> Candidate | None:
+        """The Dag under this id. None if Python refuses it, or the SDK cannot be given it."""
+        case = case_of(dag, dag_id)
         if not can_be_sent(case, self.serializer):
             return None
         with self._reference() as (reference, _):
@@ -122,6 +128,7 @@ class FuzzRunner:
         return Candidate(dag, case, expected) if isinstance(expected, Valid) else None
 
     def would_break_call(self, candidate: Candidate) -> bool:
+        """Whether it has all the traits of a shrunk Dag that broke a call."""
         return any(traits <= candidate.traits for traits in self.avoided)
 
     def call(self, candidates: Sequence[Candidate]) -> list[Attempt]:

@@ -1,4 +1,4 @@
-"""What stands in for the team's deployment while a file is parsed."""
+"""What stands in for the team's Airflow while a file is parsed."""
 
 import os
 import sys
@@ -28,7 +28,7 @@ COORDINATORS = {
 
 
 def any_executor() -> AbstractContextManager[object]:
-    """Airflow refuses a task whose executor is not configured, and we cannot know which ones are."""
+    """Airflow rejects a task whose executor is not configured, and we cannot know which ones are."""
     return mock.patch.object(dagbag, "_executor_exists", return_value=True)
 
 
@@ -66,7 +66,7 @@ def apply_cluster_policies(local_settings: str) -> None:
 
 
 class Secrets:
-    """Answers for Variables and Connections, and notes what was asked for.
+    """Serves Variables and Connections, and notes what was asked for.
 
     To a Python file it is the only secrets backend and the Dag processor, so nothing else is ever asked.
     """
@@ -98,7 +98,7 @@ class Secrets:
             self.lookups.append(lookup)
 
     def send(self, msg: Any) -> Any:
-        """The Dag processor's answer to a request. A Variable that is set lasts until the parse ends."""
+        """The Dag processor's reply to a request. A Variable that is set lasts until the parse ends."""
         match type(msg).__name__:
             case "GetVariable":
                 if (value := self.get_variable(msg.key)) is None:

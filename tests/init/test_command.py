@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from harness.matrix.catalogue import shipped_catalogues
-from harness.matrix.claims import manifest_mistakes
 from harness.matrix.manifest import read_manifest
+from harness.matrix.manifest_checks import manifest_mistakes
 from harness.sdks.definition import read_sdk
 from tests.helpers.checkouts import needs
 

@@ -1,4 +1,7 @@
-"""Evidence: a report reduced to what the cells of a matrix rest on, and the same on any machine."""
+"""Reading and writing ``evidence.json``: a report cut down to what the cells of a matrix rest on.
+
+It is the same on any machine, so it can be committed.
+"""
 
 from collections.abc import Iterable
 

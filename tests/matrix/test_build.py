@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from harness._support.terminal import plain
-from harness.matrix import evidence
+from harness.matrix import evidence_file
 from harness.matrix.build import join
 from harness.matrix.notes import Note, notes_on
 from harness.matrix.rendering import document, terminal_lines
@@ -70,7 +70,7 @@ def test_a_part_of_the_corpus_given_as_own_cases_verifies_no_more_than_a_filter(
         whole = report(cases, [result(each.id, "pass") for each in cases], own_cases=True)
         return join(whole, [B]).columns[0].cells[ROW].status.words
 
-    corpus = load_report(evidence.SHIPPED).cases
+    corpus = load_report(evidence_file.SHIPPED).cases
     first = next(each for each in corpus if ROW in each.covers and not each.edge)
     assert reads([first]) == reads([first, case("mine", ROW)]) == "claimed, not run"
     assert reads([*corpus, case("mine", ROW)]) == "verified"
