@@ -17,7 +17,7 @@ from harness.reference.client import Invalid, ReferenceClient, reply_cache
 from harness.reference.select import Airflow
 from harness.run.plan import read_corpus
 from harness.runtime.deployment import deployment
-from harness.runtime.effects import as_json, by_place
+from harness.runtime.effect_model import as_json, by_place
 from harness.runtime.job import Job
 from harness.runtime.live import run_live
 from harness.runtime.model import Scenario, dump_scenarios
@@ -79,7 +79,7 @@ def _with_own_class(task: Json) -> Json:
 
 def scenario_lines(scenario: Scenario, airflow: Airflow) -> list[str]:
     """The scenario, and the effects that the SDK's tasks must have."""
-    if stated := scenario.expectation:
+    if stated := scenario.expect:
         heading, effects = "as the scenario states them", stated["effects"]
     else:
         python = cached_observation(scenario, reply_cache(airflow)) or _observe_python(scenario, airflow)

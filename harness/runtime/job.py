@@ -13,7 +13,7 @@ from harness._support.formats import Json
 from harness._support.formats.schemas import shipped
 from harness.cases.dump import dump_cases
 from harness.cases.model import as_variables
-from harness.runtime.model import BOUND, BOUND_PARAMETERS, Scenario, StepEntry, TaskEntry, launches_of
+from harness.runtime.model import BOUND, BOUND_PARAMETERS, Scenario, ScenarioTaskEntry, StepEntry, launches_of
 from harness.runtime.tagged_values import canonical, to_utc_iso
 from harness.worker.models.parses import DAGS_FILE, PARSE_FOLDER
 from harness.worker.models.runtime import JOB_FILE, JobSpec, Probe, RunSpec, Step, TaskSpec
@@ -145,7 +145,7 @@ def _run(scenario: Scenario) -> RunSpec:
     )
 
 
-def _task(name: str, task: TaskEntry, *, all_in_python: bool) -> TaskSpec:
+def _task(name: str, task: ScenarioTaskEntry, *, all_in_python: bool) -> TaskSpec:
     kwargs, expand, defaults = task.get("kwargs", {}), task.get("expand", {}), task.get("defaults", {})
     return TaskSpec(
         python=all_in_python or task.get("python", False),

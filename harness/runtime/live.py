@@ -59,7 +59,7 @@ class LiveAirflow:
 
     def log_in(self, password: str) -> None:
         credentials = {"username": _USER, "password": password}
-        reply = self.wait_for("its API server to answer", lambda: self._send("/auth/token", credentials))
+        reply = self.wait_for("its API server to reply", lambda: self._send("/auth/token", credentials))
         self._headers["Authorization"] = f"Bearer {reply['access_token']}"
 
     def api(self, path: str, body: object = None, *, attempts: int = 5) -> Any:
@@ -69,7 +69,7 @@ class LiveAirflow:
         except OSError as error:
             detail = error.read().decode(errors="replace") if isinstance(error, HTTPError) else ""
             if attempts == 1:
-                what = f"did not answer {path}: {error} {detail}".strip()
+                what = f"did not reply to {path}: {error} {detail}".strip()
                 raise self._failure(what, "api-server") from None
         time.sleep(_PAUSE)
         return self.api(path, body, attempts=attempts - 1)

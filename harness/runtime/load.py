@@ -14,8 +14,8 @@ from harness.runtime.model import (
     UNREGISTERED,
     Scenario,
     ScenarioEntry,
+    ScenarioTaskEntry,
     StepEntry,
-    TaskEntry,
     arguments_of,
     choices_of,
     is_result,
@@ -72,7 +72,7 @@ def _stub_dag_mistakes(entry: ScenarioEntry) -> Mistakes:
         yield from _live_mistakes(entry)
     if "expect" in entry:
         for place, fields in entry["expect"]["effects"].items():
-            yield from _expectation_mistakes(place, fields, [*tasks, place_name(DEPLOYMENT)])
+            yield from _expect_mistakes(place, fields, [*tasks, place_name(DEPLOYMENT)])
     elif UNREGISTERED in tasks:
         yield ["tasks", UNREGISTERED], "Python is no reference for a missing handler. Add `expect`."
 
@@ -99,7 +99,7 @@ def _not_plain(value: Any, keys: Keys) -> Mistakes:
         yield place, f"only plain JSON may stand here, and no {tag}. If it is text, put it in quotes."
 
 
-def _expectation_mistakes(place: str, fields: Json, places: list[str]) -> Mistakes:
+def _expect_mistakes(place: str, fields: Json, places: list[str]) -> Mistakes:
     keys = ["expect", "effects", place]
     task_id, _, _ = place.partition("[")
     if task_id not in places:
@@ -112,7 +112,7 @@ def _expectation_mistakes(place: str, fields: Json, places: list[str]) -> Mistak
             yield [*keys, field], "$one_of: expected a list of values."
 
 
-def _task_mistakes(name: str, task: TaskEntry, earlier: list[str]) -> Mistakes:
+def _task_mistakes(name: str, task: ScenarioTaskEntry, earlier: list[str]) -> Mistakes:
     if name == place_name(DEPLOYMENT):
         yield [], f"{name!r} stands for the effects outside any task. Rename the task."
     elif not task.get("python") and name not in (*HANDLERS, UNREGISTERED):
@@ -127,7 +127,7 @@ def _task_mistakes(name: str, task: TaskEntry, earlier: list[str]) -> Mistakes:
             yield from _not_plain(value, keys)
 
 
-def _launch_mistakes(task: TaskEntry) -> Mistakes:
+def _launch_mistakes(task: ScenarioTaskEntry) -> Mistakes:
     if "steps" in task and "launches" in task:
         yield ["launches"], "give either steps or launches."
     for number, steps in enumerate(launches_of(task)):

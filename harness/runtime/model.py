@@ -36,7 +36,7 @@ READING_STEPS = frozenset({
 StepEntry = dict[str, Json | None]
 
 
-class TaskEntry(TypedDict, total=False):
+class ScenarioTaskEntry(TypedDict, total=False):
     python: bool
     fails: bool
     after: list[str]
@@ -55,8 +55,8 @@ class RunEntry(TypedDict, total=False):
     conf: Json
 
 
-class Expectation(TypedDict):
-    """Effects that a scenario states, where Python is no reference."""
+class ExpectEntry(TypedDict):
+    """A scenario's ``expect``: its own expected effects, where Python is no reference."""
 
     source: str
     #: By place and field.
@@ -65,7 +65,7 @@ class Expectation(TypedDict):
 
 class ScenarioEntry(TypedDict, total=False):
     id: Required[str]
-    tasks: Required[dict[str, TaskEntry]]
+    tasks: Required[dict[str, ScenarioTaskEntry]]
     covers: list[str]
     edge: bool
     live: bool
@@ -83,7 +83,7 @@ class ScenarioEntry(TypedDict, total=False):
     state_backend: bool
     secrets_backend: bool
     watch: list[str]
-    expect: Expectation
+    expect: ExpectEntry
 
 
 class Scenario(Struct, frozen=True, eq=False, dict=True):
@@ -112,15 +112,15 @@ class Scenario(Struct, frozen=True, eq=False, dict=True):
         return native_tasks(self.dags[0].dag) if self.dags else {}
 
     @cached_property
-    def tasks(self) -> dict[str, TaskEntry]:
+    def tasks(self) -> dict[str, ScenarioTaskEntry]:
         written = self.entry["tasks"]
         if not self.dags:
             return written
         return {name: _with_launches(written.get(name, {}), task) for name, task in self.native_tasks.items()}
 
     @property
-    def expectation(self) -> Expectation | None:
-        """What it states in place of Python's effects, if it does."""
+    def expect(self) -> ExpectEntry | None:
+        """What it expects in place of Python's effects, if anything."""
         return self.entry.get("expect")
 
     def watches(self, kind: str) -> bool:
@@ -148,7 +148,7 @@ class Scenario(Struct, frozen=True, eq=False, dict=True):
         return found
 
 
-def _with_launches(written: TaskEntry, task: NativeTask) -> TaskEntry:
+def _with_launches(written: ScenarioTaskEntry, task: NativeTask) -> ScenarioTaskEntry:
     """A task of a native Dag. By default it shows which handler ran, and with what, in each iteration."""
     if "launches" in written:
         return written
@@ -156,17 +156,17 @@ def _with_launches(written: TaskEntry, task: NativeTask) -> TaskEntry:
     return written | {"launches": [written.get("steps") or default] * min(task.iterations, MAX_ITERATIONS)}
 
 
-def launches_of(task: TaskEntry) -> list[list[StepEntry]]:
+def launches_of(task: ScenarioTaskEntry) -> list[list[StepEntry]]:
     """The steps of each launch."""
     return task.get("launches") or [task.get("steps", [])]
 
 
-def steps_of(task: TaskEntry) -> list[StepEntry]:
+def steps_of(task: ScenarioTaskEntry) -> list[StepEntry]:
     """The steps of all launches together."""
     return [step for steps in launches_of(task) for step in steps]
 
 
-def arguments_of(task: TaskEntry) -> Iterator[tuple[Keys, Any]]:
+def arguments_of(task: ScenarioTaskEntry) -> Iterator[tuple[Keys, Any]]:
     """Each argument of the task's call, with the keys that lead to it."""
     for index, value in enumerate(task.get("args", ())):
         yield ["args", index], value
@@ -181,14 +181,14 @@ def is_result(argument: Any) -> bool:
     return isinstance(argument, dict) and isinstance(argument.get("$result"), str)
 
 
-def upstream_of(task: TaskEntry) -> set[str]:
+def upstream_of(task: ScenarioTaskEntry) -> set[str]:
     passed = {value["$result"] for _, value in arguments_of(task) if is_result(value)}
     return passed.union(task.get("after", ()))
 
 
-def choices_of(stated: Any) -> Any:
-    """The values that a stated effect allows."""
-    return stated.get("$one_of", [stated]) if isinstance(stated, dict) else [stated]
+def choices_of(expected: Any) -> Any:
+    """The values that an effect under ``expect`` allows."""
+    return expected.get("$one_of", [expected]) if isinstance(expected, dict) else [expected]
 
 
 class _Dumper(yaml.SafeDumper):

@@ -11,7 +11,7 @@ from harness.cases import validate
 from harness.cases.features import features_used
 from harness.cases.file_checks import Mistakes
 from harness.cases.model import HARNESS_KEYS, group_name, task_name
-from harness.runtime.effects import Field
+from harness.runtime.effect_model import Field
 from harness.worker.models.cases import DagEntry
 from harness.worker.models.runtime import DAG_ID, DEPLOYMENT, place_name
 
@@ -35,10 +35,10 @@ class NativeTask(Struct, frozen=True):
     iterations: int
     is_decider: bool = False
 
-    def is_free_in(self, field: Field) -> bool:
+    def ignores(self, field: Field) -> bool:
         """Whether an effect is the business of Python's operator alone, and so is not compared.
 
-        A decider's result is a task's id in Python, and may as well be its handler's answer. A trigger keeps
+        A decider's result is a task's id in Python, and in an SDK may be its handler's. A trigger keeps
         a note for its own retry in the state store.
         """
         if self.is_decider:

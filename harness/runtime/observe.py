@@ -10,11 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from harness._support.formats import Json
-from harness.runtime.effects import HANDLER_NOT_RUN, LEAK, VIOLATION, Effect, Field, Violation
+from harness.runtime.effect_model import HANDLER_NOT_RUN, LEAK, VIOLATION, Effect, Field, Violation
 from harness.runtime.job import Job, StepMark, take_mark
-from harness.runtime.launches import Launch, TaskInstance, read_task_instances
-from harness.runtime.model import UNREGISTERED, Scenario, TaskEntry
-from harness.runtime.parses import parse_faults, parse_log, read_parses, why_unsupported
+from harness.runtime.launch_files import Launch, TaskInstance, read_task_instances
+from harness.runtime.model import UNREGISTERED, Scenario, ScenarioTaskEntry
+from harness.runtime.parses import forbidden_effects, parse_log, read_parses, why_unsupported
 from harness.runtime.tagged_values import as_effect, escape_tags
 from harness.worker.models.parses import Parses
 from harness.worker.models.runtime import DEPLOYMENT, JobOutcome, Place, StoredEffect, place_name
@@ -93,7 +93,7 @@ def _without_folder(observation: Observation, job: Job) -> Observation:
 def _with_parses(observation: Observation, job: Job, parses: Parses) -> Observation:
     return replace(
         observation,
-        effects=(*observation.effects, *parse_faults(parses)),
+        effects=(*observation.effects, *forbidden_effects(parses)),
         unsupported=why_unsupported(job, parses) or observation.unsupported,
         output="\n".join([*parse_log(parses), observation.output]).strip(),
         parses=parses,
@@ -104,7 +104,7 @@ def _of_database(stored: list[StoredEffect], scenario: Scenario) -> Iterator[Eff
     left_out = () if scenario.watches("internal_xcoms") else _INTERNAL_XCOMS
     for effect in stored:
         field = Field(effect["kind"], effect["key"])
-        if (task := scenario.native_tasks.get(effect["place"][0])) and task.is_free_in(field):
+        if (task := scenario.native_tasks.get(effect["place"][0])) and task.ignores(field):
             continue
         if not (field.kind == "xcom" and str(field.key).startswith(left_out)):
             yield Effect(place_name(effect["place"]), field, escape_tags(effect["value"]))
@@ -133,12 +133,12 @@ def _of_launches(instance: TaskInstance, scenario: Scenario) -> Iterator[tuple[F
 def _skips_handler_unnoticed(instance: TaskInstance, scenario: Scenario) -> bool:
     """Whether a launch never called the SDK's handler, and no other effect would show that.
 
-    ``steps_begun`` shows it, unless the launch has no steps, or the scenario states its effects without it.
+    ``steps_begun`` shows it, unless the launch has no steps, or the scenario's ``expect`` leaves it out.
     """
     if instance.task_id == UNREGISTERED or instance.task_id not in scenario.sdk_tasks or scenario.dags:
         return False
-    stated = scenario.expectation
-    compares_steps = stated is None or "steps_begun" in stated["effects"].get(instance.place, {})
+    expect = scenario.expect
+    compares_steps = expect is None or "steps_begun" in expect["effects"].get(instance.place, {})
     idle = [launch for launch in instance.launches if not (launch.journal.begun or launch.violation)]
     return any(launch.steps[0].get("implicit") or not compares_steps for launch in idle)
 
@@ -213,7 +213,7 @@ def _last_place(instance: TaskInstance, places: Collection[Place]) -> Place:
     return own if own in places else max(place for place in places if place[0] == instance.task_id)
 
 
-def _unintended_end(launch: Launch, state: str, task: TaskEntry) -> str:
+def _unintended_end(launch: Launch, state: str, task: ScenarioTaskEntry) -> str:
     """How a task's end in Python is not what its scenario means, if it is not.
 
     Two sides that fail by the same mistake in a scenario would look alike, and pass.

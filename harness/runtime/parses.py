@@ -1,4 +1,4 @@
-"""What parsing an SDK's bundle has shown: whether it answers, answers alike twice, and as its serializer."""
+"""What parsing an SDK's bundle has shown: whether it replies, twice alike, and as its serializer does."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,7 @@ from harness._support.text import show
 from harness.compare.difference import ABSENT, Difference
 from harness.compare.indexed_dag import IndexedDag, field_differences
 from harness.compare.rules import PARSE_RULES, CaseContext, DagPair
-from harness.runtime.effects import (
+from harness.runtime.effect_model import (
     UNLIKE_SERIALIZER,
     UNSTABLE_PARSE,
     VIOLATION,
@@ -18,7 +18,7 @@ from harness.runtime.effects import (
     Violation,
 )
 from harness.runtime.job import Job
-from harness.runtime.launches import read_journal
+from harness.runtime.launch_files import read_journal
 from harness.sdks.answers import Answer, Written
 from harness.worker.models.parses import PARSE_FOLDER, PARSES_FILE, PROBE_FOLDER, DagVersion, Parses
 from harness.worker.models.runtime import DEPLOYMENT, JOURNAL_FILE, place_name
@@ -33,7 +33,7 @@ def read_parses(job: Job) -> Parses | None:
     return parses
 
 
-def has_failed(parses: Parses) -> bool:
+def _has_failed(parses: Parses) -> bool:
     return bool(parses["first"]["import_errors"] and not parses["first"]["dags"])
 
 
@@ -41,10 +41,10 @@ def why_unsupported(job: Job, parses: Parses) -> str:
     """Why the parse shows nothing against the SDK, if it does not."""
     assert job.probe
     assert job.probe["bundle"]
-    if has_failed(parses) and not job.probe["bundle"]["declares_dags"]:
+    if _has_failed(parses) and not job.probe["bundle"]["declares_dags"]:
         # Such a probe was never asked to be parsed, and may itself be what fails.
         why = parses["first"]["import_errors"][0].strip().partition("\n")[0]
-        return f"its bundle does not answer Airflow's parse request: {why}"
+        return f"its bundle does not reply to Airflow's parse request: {why}"
     return read_journal(job.folder / PARSE_FOLDER / PROBE_FOLDER / JOURNAL_FILE, []).unsupported
 
 
@@ -56,8 +56,9 @@ def parse_log(parses: Parses) -> Iterator[str]:
         yield from (f"Import error: {error}" for error in first["import_errors"])
 
 
-def parse_faults(parses: Parses) -> Iterator[Effect]:
-    if has_failed(parses):
+def forbidden_effects(parses: Parses) -> Iterator[Effect]:
+    """A parse that has failed, a Dag that names another file, and a Dag that changes between parses."""
+    if _has_failed(parses):
         yield Effect(_PLACE, Field(VIOLATION), Violation.PARSE_FAILED.value)
     for dag_id, version in parses["first"]["dags"].items():
         if (named := version["serialized"]["dag"].get("relative_fileloc")) != version["file"]:
@@ -78,12 +79,12 @@ def _changes(first: Mapping[str, DagVersion], second: Mapping[str, DagVersion]) 
 def unlike_serializer(
     parses: Parses, dag_id: str, answer: Answer, *, named_parameters: bool
 ) -> Iterator[Effect]:
-    """The fault, if the bundle's Dag is not the one that the SDK's serializer writes for the same case."""
+    """A forbidden effect, if the bundle's Dag is not what the serializer writes for the same case."""
     found = ["the serializer does not write this Dag"]
     if isinstance(answer, Written):
         parsed = parses["first"]["dags"][dag_id]["serialized"]
         context = CaseContext(parameter_names=named_parameters)
-        found = list(map(_in_words, _differences(answer.dag, parsed, parses["filled"], context)))
+        found = list(map(_in_words, _differences(answer.dag, parsed, parses["config_defaults"], context)))
     if found:
         yield Effect(_PLACE, Field(UNLIKE_SERIALIZER, dag_id), found)
 

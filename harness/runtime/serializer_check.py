@@ -30,7 +30,7 @@ def why_not_declared(sdk: Sdk, bundle: Bundle, scenario: Scenario) -> str:
 def checked_against(
     serializer: SerializerCommand, scenarios: Sequence[Scenario], observed: Mapping[str, Observation]
 ) -> dict[str, Observation]:
-    """The observations of these scenarios, each with a fault for any Dag that is not the serializer's."""
+    """The observations of these scenarios, each with an effect for any Dag unlike the serializer's."""
     parsed = {scenario.id: _parsed_cases(scenario, observed[scenario.id]) for scenario in scenarios}
     answers = _answers(CallSplitter(serializer), (case for cases in parsed.values() for case in cases))
     checked = {}

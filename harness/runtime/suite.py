@@ -14,14 +14,14 @@ from harness._support.files import PACKAGE, digest, digest_folder
 from harness.reference.select import Airflow
 from harness.results.model import Errored, FailureArtifacts, Result, Suite, Unsupported
 from harness.runtime.deployment import deployment
-from harness.runtime.effects import VIOLATION, Effect, Field, by_place
+from harness.runtime.effect_model import VIOLATION, Effect, Field, by_place
 from harness.runtime.job import Job, job_spec
 from harness.runtime.judge import judge
 from harness.runtime.live import run_live
 from harness.runtime.model import Scenario, dump_scenarios
 from harness.runtime.observe import Observation, observe
 from harness.runtime.pool import run_in_pool
-from harness.runtime.probe import read_probe
+from harness.runtime.probe_definition import read_probe
 from harness.runtime.serializer_check import checked_against, why_not_declared
 from harness.sdks.build import BuildError, BuiltSdk
 from harness.sdks.definition import PROBE, Sdk
@@ -102,7 +102,7 @@ def _observe_both(
     scenarios: Sequence[Scenario], probe: Probe, airflow: Airflow, replies: ReplyCache, sdk: Sdk
 ) -> tuple[dict[str, Observation], dict[str, Observation]]:
     """Python's observations and the SDK's, by the id of the scenario."""
-    compared = [each for each in scenarios if each.expectation is None]
+    compared = [each for each in scenarios if each.expect is None]
     python = {each.id: cached for each in compared if (cached := cached_observation(each, replies))}
     actual: dict[str, Observation] = {}
     with deployment(probe["bundle"]) as folder, processes.leaving_no_orphans():
@@ -168,5 +168,5 @@ def cache_key(scenario: Scenario) -> str:
 
 @cache
 def _code_digest() -> str:
-    """Of the code that sets Airflow up, and that turns a finished job into effects."""
-    return digest(digest_folder(PACKAGE / "runtime"), digest_folder(PACKAGE / "_support"))
+    """Of the code that sets Airflow up, turns a finished job into effects, and words a long effect's size."""
+    return digest(digest_folder(PACKAGE / "runtime"), (PACKAGE / "_support" / "text.py").read_text())

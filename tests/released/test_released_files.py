@@ -16,7 +16,7 @@ from harness.matrix.manifest import read_manifest
 from harness.results.known import read_known
 from harness.results.storage import load_report
 from harness.runtime.load import scenarios_in
-from harness.runtime.probe import read_probe
+from harness.runtime.probe_definition import read_probe
 from harness.sdks.build import BuiltSdk
 from harness.sdks.definition import read_sdk
 

@@ -38,6 +38,15 @@ def scenario_outcomes(column):
     return {name: column.outcomes[name] for name, scenario in shipped().items() if not scenario.live}
 
 
+def read_scenarios(tmp_path, body):
+    (tmp_path / "s.yaml").write_text(f"scenarios:\n  - id: s\n    {body}\n")
+    return scenarios_in([read_yaml(tmp_path / "s.yaml")])
+
+
+def with_step(step):
+    return f"tasks: {{probe: {{steps: [{step}]}}}}"
+
+
 def write_scenarios(folder, entries):
     (folder / "scenarios.yaml").write_text(dump_scenarios(entries))
     return folder / "scenarios.yaml"

@@ -8,7 +8,7 @@ from harness.matrix.evidence_file import _reduced
 from harness.reference.select import DEFAULT_RELEASE
 from harness.results.known import KnownDifference, RunScope, apply_known
 from harness.results.model import Outcome
-from harness.runtime.effects import Effect, Field
+from harness.runtime.effect_model import Effect, Field
 from harness.runtime.gaps import gaps
 from harness.runtime.judge import judge
 from harness.runtime.observe import Observation

@@ -58,7 +58,7 @@ def test_a_bundle_without_code_for_the_parse_request_fails_no_run_and_has_no_tic
         "runtime_bundle_answers_the_parse_request": "unsupported",
         "runtime_native_dag_runs": "unsupported",
     }
-    assert "does not answer" in ran.results["runtime_bundle_answers_the_parse_request"]["reason"]
+    assert "does not reply" in ran.results["runtime_bundle_answers_the_parse_request"]["reason"]
     shown = cli("matrix", "--report", "reports/latest", "--format", "markdown").stdout
     assert "self-contained-bundle" in shown
     assert "passing but unclaimed" not in shown

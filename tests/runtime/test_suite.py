@@ -90,11 +90,11 @@ ERRORS = {
 #: Scenarios in which `steps_begun` cannot show that the handler was skipped.
 UNCOUNTED = {
     "no_steps": {"tasks": {"probe": {}}},
-    "not_stated": {
+    "not_expected": {
         "tasks": {"probe": {"steps": [{"return": {"value": 1}}]}},
         "expect": {"source": "the test", "effects": {"probe": {"states": ["success"]}}},
     },
-    "stated_as_zero": {
+    "expected_as_zero": {
         "tasks": {"probe": {}},
         "expect": {"source": "the test", "effects": {"probe": {"states": ["success"], "steps_begun": [0]}}},
     },

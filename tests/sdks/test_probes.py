@@ -16,7 +16,7 @@ from harness.matrix.manifest import claims_of
 from harness.report.html import render_html
 from harness.results.model import Passed, SdkInfo, Suite
 from harness.results.storage import load_report
-from harness.runtime.probe import read_probe
+from harness.runtime.probe_definition import read_probe
 from harness.sdks.build import build_sdk
 from harness.sdks.definition import require_sdk
 from tests.helpers.checkouts import SDKS, commit, edit, git, needs, write

@@ -40,4 +40,4 @@ class Parses(TypedDict):
     #: None if the first gave no Dag.
     second: Parse | None
     #: The Dag keys that Airflow fills in from its settings, with the values that it gives them.
-    filled: dict[str, Any]
+    config_defaults: dict[str, Any]

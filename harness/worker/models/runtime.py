@@ -136,7 +136,7 @@ class Probe(TypedDict):
     cwd: str
     #: Seconds for one launch.
     timeout: float
-    #: Set in its environment.
+    #: Environment variables that it starts with.
     variables: dict[str, str]
 
 
@@ -158,7 +158,7 @@ class JobSpec(TypedDict):
     parse: bool
     #: ``AIRFLOW__*`` variables.
     settings: dict[str, str]
-    #: Variables that the tasks' worker has, and the API server does not.
+    #: Environment variables that the tasks' worker has, and the API server does not.
     environment: dict[str, str]
     wire: list[WireTrouble]
     #: The effects that are compared only on request.

@@ -47,7 +47,7 @@ class ProbeCoordinator(BaseCoordinator):
             else:
                 coordinator = _sdk_coordinator(probe, packed=job["packed"])
                 timeout, troubles = probe["timeout"], job["wire"]
-                launch.enter_context(probe_environment(probe))
+                launch.enter_context(probe_folder_and_variables(probe))
             launch.enter_context(probe_files(folder, steps))
             launch.enter_context(recording(job, task_folder(what)))
             launch.enter_context(SupervisorHooks(folder, steps, timeout, Wire(troubles), job["secrets"]))
@@ -55,7 +55,7 @@ class ProbeCoordinator(BaseCoordinator):
 
 
 @contextlib.contextmanager
-def probe_environment(probe: Probe) -> Iterator[None]:
+def probe_folder_and_variables(probe: Probe) -> Iterator[None]:
     """The folder and the variables in which an SDK's runtime starts."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.chdir(probe["cwd"]))

@@ -12,7 +12,7 @@ from airflow.sdk.bases.decorator import task_decorator_factory
 from .. import Json
 from ..functions import make_handler
 from ..models.runtime import DAG_ID, JobSpec, TaskOptions, TaskSpec
-from . import plugin, probe
+from . import plugin, python_probe
 from .job_files import read_job
 from .twins import twin_of
 
@@ -59,9 +59,9 @@ def _declare(dag: DAG, task_id: str, spec: TaskSpec) -> Any:
     if not spec["python"]:
         return task.stub(_function(spec, "..."), **options)
     if "retry_after" in _operations(spec):
-        options["retry_policy"] = probe.RequestedDelay()
+        options["retry_policy"] = python_probe.RequestedDelay()
     handler = _function(spec, "return perform(locals())")
-    return task_decorator_factory(handler, decorated_operator_class=probe.ResumableOperator, **options)
+    return task_decorator_factory(handler, decorated_operator_class=python_probe.ResumableOperator, **options)
 
 
 def _operator_arguments(given: TaskOptions) -> Json:
@@ -79,7 +79,7 @@ def _function(spec: TaskSpec, body: str) -> Callable[..., Any]:
     """A function with the task's signature and this body."""
     defaults = spec["defaults"]
     parameters = [f"{name}=defaults[{name!r}]" if name in defaults else name for name in spec["parameters"]]
-    return make_handler(parameters, body, defaults=defaults, perform=probe.perform)
+    return make_handler(parameters, body, defaults=defaults, perform=python_probe.perform)
 
 
 def _call(decorated: Any, spec: TaskSpec, results: Json) -> Any:

@@ -3,11 +3,9 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
 from airflow.dag_processing.bundles.manager import DagBundlesManager
 from airflow.dag_processing.collection import update_dag_parsing_results_in_db
 from airflow.models.serialized_dag import SerializedDagModel
@@ -19,23 +17,23 @@ from ..diff.bundle import parse_in_place
 from ..models.parses import PARSE_FOLDER, PARSES_FILE, PROBE_FOLDER, DagVersion, Parse, Parses
 from ..models.runtime import PACKED_BUNDLE, Probe
 from ..models.serialization import SerializedDag
-from .coordinator import probe_environment, probe_files
+from .coordinator import probe_files, probe_folder_and_variables
 from .job_files import job_folder
-from .time_limit import TimeLimit
+from .time_limit import TimeLimit, kill_descendants
 
 
 def parse_twice(probe: Probe, session: Any) -> None:
     """Store the Dags and import errors of the first parse, and write down both for the harness."""
     os.environ["AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT"] = "0"  # Our own limit allows for a slow machine.
     folder = job_folder() / PARSE_FOLDER
-    with probe_environment(probe), probe_files(folder / PROBE_FOLDER, []):
+    with probe_folder_and_variables(probe), probe_files(folder / PROBE_FOLDER, []):
         first, results = _parse_bundle(probe)
         second = _parse_bundle(probe)[0] if first["dags"] else None
     for result in results:
         first["import_errors"] += _store(result, session)
     empty: SerializedDag = {"dag": {}}
     DagSerialization.fill_config_defaults(empty)
-    parses = Parses(first=first, second=second, filled=empty["dag"])
+    parses = Parses(first=first, second=second, config_defaults=empty["dag"])
     (folder / PARSES_FILE).write_text(json.dumps(parses, default=repr))
 
 
@@ -45,10 +43,8 @@ def _parse_bundle(probe: Probe) -> tuple[Parse, list[Any]]:
     parse, results = Parse(dags={}, import_errors=[], output=[]), []
 
     def stop_runtime() -> None:
-        parse["import_errors"].append("The runtime did not answer the parse request in time (see --timeout).")
-        for descendant in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
-                descendant.kill()
+        parse["import_errors"].append("The runtime did not finish the parse in time (see --timeout).")
+        kill_descendants()
 
     for path in _dag_files(root):
         with TimeLimit(probe["timeout"], stop_runtime):

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import psutil
 from airflow.sdk.coordinators import _subprocess
 from airflow.sdk.execution_time import comms, supervisor
 from airflow.sdk.execution_time.coordinator import TaskLaunchError
@@ -24,7 +23,7 @@ from airflow.sdk.execution_time.coordinator import TaskLaunchError
 from ..models.runtime import JOURNAL_FILE, MESSAGES_FILE, LaunchExit, Step
 from .job_files import write_exit
 from .message_log import write_messages
-from .time_limit import TimeLimit
+from .time_limit import TimeLimit, kill_descendants
 from .wire import UNDECODABLE, BadLengthError, Wire
 
 #: The supervisor would wait out a heartbeat for a process that closed its sockets just before it exited.
@@ -112,9 +111,7 @@ class SupervisorHooks:
     def _stop_runtime(self) -> None:
         """Our only descendants are the runtime and what it started. Its group also holds their orphans."""
         if self._exit["status"] is None:
-            for descendant in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    descendant.kill()
+            kill_descendants()
         if self._process:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)

@@ -70,3 +70,10 @@ def _look_at_descendants() -> tuple[float, bool]:
             cpu_seconds += times.user + times.system + times.children_user + times.children_system
             wants_cpu |= process.status() == psutil.STATUS_RUNNING
     return cpu_seconds, wants_cpu
+
+
+def kill_descendants() -> None:
+    """End the runtime and what it has started. This process has no other descendants."""
+    for descendant in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            descendant.kill()

@@ -7,7 +7,7 @@ from airflow.sdk import DAG
 
 from ..models.cases import Branch, DagEntry, LoopEntry, Options, TaskEntry
 from ..serialization.build import Builder
-from .probe import perform
+from .python_probe import perform
 
 
 def twin_of(case: DagEntry) -> DAG:
@@ -27,9 +27,10 @@ class _TwinBuilder(Builder):
         operator = BranchPythonOperator if "branch" in task else PythonOperator
         return operator(python_callable=handler, op_args=list(arguments.values()), **options)
 
-    def _chosen(self, branch: Branch, answer: Any) -> str | None:
-        """Python branches by the id of a task. A condition answers true or false, and a switch a name."""
-        name = answer if "cases" in branch else branch.get("then") if answer else branch.get("else")
+    def _chosen(self, branch: Branch, result: Any) -> str | None:
+        """Python branches by the id of a task. A condition returns true or false, and a switch a name."""
+        side = branch.get("then") if result else branch.get("else")
+        name = result if "cases" in branch else side
         return None if name is None else str(self.tasks[name].task_id)
 
     def _add_gate(self, group: Any, loop: LoopEntry) -> None:

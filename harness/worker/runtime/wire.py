@@ -137,7 +137,7 @@ class Wire:
         if self._header:
             return f"the rest of a frame's length: {len(self._header)} of its {_HEADER_SIZE} bytes had come"
         if requests := [each["frame"] for each in self.messages if each["sender"] == "runtime"]:
-            return f"the next message, having answered {_type_of(requests[-1])}"
+            return f"the next message, having replied to {_type_of(requests[-1])}"
         return "the first message, having sent StartupDetails"
 
 

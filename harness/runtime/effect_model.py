@@ -1,4 +1,7 @@
-"""An effect: one thing that running a scenario has left behind, such as a task's state or an XCom."""
+"""What an effect is: one thing that a scenario has left behind, such as a task's state or an XCom.
+
+Here are its types, its names and their meanings. ``observe.py`` finds the effects of a job.
+"""
 
 import re
 from collections.abc import Iterable
@@ -34,7 +37,7 @@ _VIOLATION_MEANINGS: dict[str, str] = {
     ),
     Violation.SEVERAL_FINAL_MESSAGES: "The runtime reported the task's end more than once.",
     Violation.NO_EXIT: "The runtime reported the task's end, and then did not exit.",
-    Violation.INVALID_FRAME: "The supervisor cannot read a message, and never answers it.",
+    Violation.INVALID_FRAME: "The supervisor cannot read a message, and never replies to it.",
     Violation.SUPERVISOR_FAILED: "The runtime made the supervisor fail with an exception.",
     Violation.BUNDLE_REFUSED: "Airflow's own coordinator cannot run what the SDK's packer makes.",
     Violation.PARSE_FAILED: "Parsing the bundle gives Airflow an import error, and no Dag.",
@@ -105,8 +108,8 @@ class Field(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return cls(kind, key, int(launch or 1), int(step) if step else None)
 
     @property
-    def is_fault(self) -> bool:
-        """Whether it is bad to have this effect at all."""
+    def is_forbidden(self) -> bool:
+        """Whether an SDK must not have this effect at all, whatever its value."""
         return self.kind in (VIOLATION, LEAK, HANDLER_NOT_RUN, UNSTABLE_PARSE, WRONG_FILE, UNLIKE_SERIALIZER)
 
     def meaning(self, value: Any) -> str:

@@ -13,7 +13,7 @@ from harness._support.files import MEGABYTE, read_limited
 from harness._support.formats import Json, is_deeper_than
 from harness._support.processes import Finished
 from harness._support.text import shorten
-from harness.runtime.effects import Violation
+from harness.runtime.effect_model import Violation
 from harness.runtime.job import Job
 from harness.worker.models.runtime import (
     EVENTS_FILE,

@@ -10,7 +10,7 @@ import pytest
 
 from harness.matrix.cells import CellStatus
 from harness.reference.client import reply_cache
-from harness.runtime.effects import as_json, by_place
+from harness.runtime.effect_model import as_json, by_place
 from harness.runtime.suite import cached_observation
 from tests.runtime.support import column_in_evidence, scenario_outcomes, shipped
 
