@@ -90,9 +90,9 @@ def unlike_serializer(
 
 
 def _differences(
-    written: Json, parsed: Json, filled: Mapping[str, object], case: CaseContext
+    written: Json, parsed: Json, config_defaults: Mapping[str, object], case: CaseContext
 ) -> Iterator[Difference]:
-    as_loaded = written | {"dag": {**filled, **written["dag"]}}
+    as_loaded = written | {"dag": {**config_defaults, **written["dag"]}}
     pair = DagPair(IndexedDag(as_loaded), IndexedDag(parsed), task_defaults={}, config_defaults={}, case=case)
     for rule in PARSE_RULES:
         rule.apply(pair)

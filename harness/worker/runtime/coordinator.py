@@ -48,8 +48,8 @@ class ProbeCoordinator(BaseCoordinator):
                 coordinator = _sdk_coordinator(probe, packed=job["packed"])
                 timeout, troubles = probe["timeout"], job["wire"]
                 launch.enter_context(probe_folder_and_variables(probe))
-            launch.enter_context(probe_files(folder, steps))
             launch.enter_context(recording(job, task_folder(what)))
+            launch.enter_context(probe_files(folder, steps))
             launch.enter_context(SupervisorHooks(folder, steps, timeout, Wire(troubles), job["secrets"]))
             return coordinator.execute_task(what=what, **details)
 

@@ -6,6 +6,7 @@ Each is there only in a job that asks for it. It adds to the task's events, and 
 import json
 import os
 import shlex
+import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
@@ -70,6 +71,7 @@ def _recording_sudo(task_folder: Path) -> AbstractContextManager[Any]:
     sudo = task_folder / "sudo"
     sudo.write_text(_SUDO.format(line=shlex.quote(line), events=shlex.quote(str(task_folder / EVENTS_FILE))))
     sudo.chmod(0o755)
-    if not os.access(sudo, os.X_OK):  # The machine's own would be found in its place.
-        raise ValueError("no program may run in the temporary folder. Set TMPDIR to another.")
-    return patch.dict(os.environ, PATH=os.pathsep.join([str(task_folder), *os.get_exec_path()]))
+    path = os.pathsep.join([str(task_folder), *os.get_exec_path()])
+    if shutil.which("sudo", path=path) != str(sudo):  # The machine's own must never run in its place.
+        raise ValueError("its stand-in for sudo cannot run in the temporary folder. Set TMPDIR to another.")
+    return patch.dict(os.environ, PATH=path)
