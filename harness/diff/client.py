@@ -72,6 +72,7 @@ class DiffClient:
                 yield from zip(batch, self._parse(batch, self.surroundings, interpreter), strict=True)
 
     def is_parsed_by_another_version(self, file: DagFile) -> bool:
+        """Whether ``--python`` parses it, and has another version of Airflow than the reference."""
         interpreter = self._interpreter_for(file)
         return bool(interpreter and interpreter.airflow_version != self._airflow.version)
 

@@ -49,6 +49,8 @@ class DagOrTask:
 
 
 class Task(DagOrTask):
+    """``operator`` has what Python does not serialize. Only a task of a Python file has one."""
+
     def __init__(self, fields: Json, operator: OperatorDetails | None, dag_id: str) -> None:
         super().__init__(fields)
         self.id: str = fields["task_id"]

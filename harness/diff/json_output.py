@@ -22,6 +22,7 @@ def comparison_json(comparison: Comparison, settings: list[Setting]) -> Json:
 
 
 def side_json(side: Side, settings: list[Setting]) -> Json:
+    """For a diff of one side alone."""
     return {
         "accepted": not side.import_errors,
         "dags": [{"dag_id": dag_id} for dag_id in side.dags],

@@ -52,6 +52,7 @@ class DagComparison(Struct, frozen=True):
 
     @property
     def counted(self) -> list[Difference]:
+        """The differences that decide the exit status."""
         return [difference for difference in self.behaviour if not difference.known]
 
     @property
@@ -76,6 +77,8 @@ class DagComparison(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
+    """The whole result of a diff of two sides."""
+
     left: Side
     right: Side
     dags: list[DagComparison]

@@ -98,6 +98,7 @@ class Side(Struct, frozen=True):
 
     @property
     def ids(self) -> list[str]:
+        """Of every Dag, also of those with an error."""
         return [*self.dags, *self.dag_errors]
 
     @property

@@ -68,6 +68,7 @@ class Setting(Struct, frozen=True):
 
     @property
     def variable(self) -> str:
+        """Such as ``AIRFLOW__CORE__DEFAULT_TIMEZONE``."""
         option = self.name.rpartition(".")[2]
         return f"AIRFLOW__{self.section.replace('.', '_')}__{option}".upper()
 
@@ -80,6 +81,7 @@ class TeamPython(Struct, frozen=True):
 
     @property
     def release(self) -> tuple[int, ...]:
+        """The major and minor version of its Airflow."""
         return tuple(map(int, re.findall(r"\d+", self.airflow_version)[:2]))
 
     def __str__(self) -> str:

@@ -6,7 +6,6 @@ them renames a task or lifts it out of its group.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cache
 from typing import Any, Literal, cast
 
 from msgspec import Struct
@@ -34,14 +33,14 @@ Role = Literal[
 ]
 
 
-class Element(Struct, frozen=True, cache_hash=True):
+class Element(Struct, frozen=True):
     """What a part belongs to: the Dag, or one of its groups, tasks and order edges."""
 
     kind: ElementKind
     number: int = 0
 
 
-class Key(Struct, frozen=True, cache_hash=True):
+class Key(Struct, frozen=True):
     """Names one part of a Dag."""
 
     element: Element
@@ -127,11 +126,9 @@ def only(dag: FlatDag, wanted: Iterable[Key]) -> FlatDag:
 
 def _needs(key: Key, value: Any) -> tuple[Key, ...]:
     """The parts without which this one makes no sense."""
-    targets = pointed_at(key, value)
-    return (*_parent(key), *map(Key, targets)) if targets else _parent(key)
+    return *_parent(key), *map(Key, pointed_at(key, value))
 
 
-@cache  # With ``cache_hash`` on the keys, it takes a quarter off the time of ``Shrinker.propose``.
 def _parent(key: Key) -> tuple[Key, ...]:
     """The part that this one is a detail of, if there is one."""
     if key.item is not None and key.role not in ("upstream", "literals"):

@@ -91,10 +91,12 @@ class FaultSearch:
                 size = self._next_batch_size(planned, examples)
                 if size and len(underway) <= WORKERS:
                     spares = size // 5 + 10  # For those that Python refuses.
+                    # The ids are given here, since the threads would race for them.
                     generated = {self.tester.new_id(): dag for dag in islice(dags, size + spares)}
                     underway.append((size, pool.submit(self._send, generated, size, advance)))
                 elif underway:
-                    self._examine(underway.popleft()[1].result(), advance)
+                    _, oldest = underway.popleft()
+                    self._examine(oldest.result(), advance)
                 else:
                     return
 
@@ -107,7 +109,7 @@ class FaultSearch:
         return batch_size if planned else min(batch_size, _FIRST_BATCH_SIZE)
 
     def _send(self, dags: dict[str, FlatDag], size: int, advance: Callable[[int], None]) -> _Batch:
-        """Test the first ``size`` Dags that can be sent. They have their ids already: threads would race."""
+        """Test the first ``size`` Dags that can be sent. ``dags`` is by id."""
         candidates: list[Candidate] = []
         left_out = 0
         for dag_id, dag in dags.items():

@@ -60,10 +60,9 @@ def weight(value: Any, option: Option | None = None) -> float:
 
 def _rank(value: Any, plain_values: tuple[Any, ...]) -> float | None:
     """The weight of a value that is among the plain ones."""
-    if value in plain_values:
-        for rank, plain in enumerate(plain_values, 1):
-            if plain == value and type(plain) is type(value):
-                return rank / 100
+    for rank, plain in enumerate(plain_values, 1):
+        if plain == value and type(plain) is type(value):
+            return rank / 100
     return None
 
 

@@ -15,6 +15,7 @@ _MAX_WIDTH_OF_COUNTS = 99
 
 
 def summary_lines(search: FaultSearch, rerun_command: str) -> Iterator[Line]:
+    """The counts of traits, the findings by cause, and the totals."""
     findings = search.triage.findings
     if search.counts.dags:
         yield from ("", "Covered (number of Dags):", *_count_lines(search.counts))

@@ -85,6 +85,7 @@ class ValueChooser:
         }
 
     def chance(self, probability: float) -> bool:
+        """True with this probability."""
         return self._random.random() < probability
 
     def for_option(self, option: Option) -> Any:

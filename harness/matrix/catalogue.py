@@ -31,6 +31,7 @@ class Row(Struct, frozen=True):
 
     @property
     def name(self) -> str:
+        """Its id without the mode."""
         return self.id.partition("/")[0]
 
     @property
@@ -40,6 +41,7 @@ class Row(Struct, frozen=True):
 
     @property
     def marked_tier(self) -> str:
+        """Its tier, with † if it is gated."""
         return f"{self.tier} †" if self.gated else self.tier
 
 

@@ -58,6 +58,7 @@ class OutcomeCounts(Struct, frozen=True):
     shows_nothing: bool
 
     def total(self, *outcomes: Outcome | None) -> int:
+        """How many cases have one of these outcomes, whether required or edge cases."""
         return sum(self.required[outcome] + self.edge[outcome] for outcome in outcomes)
 
 

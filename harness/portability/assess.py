@@ -38,6 +38,8 @@ class Support(StrEnum):
 
 
 class Portability(StrEnum):
+    """The status of an assessment, the best first."""
+
     PORTABLE = "portable"
     REWRITE = "portable once rewritten"
     IN_DOUBT = "in doubt"
@@ -73,6 +75,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def blocking_rows(self) -> list[str]:
+        """The rows that the SDK lacks. If the gate is among them, it stands for all."""
         missing = self.rows_that_are(Support.MISSING)
         return [GATE] if GATE in missing else missing
 

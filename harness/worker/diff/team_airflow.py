@@ -76,6 +76,7 @@ class Secrets:
         self.lookups: list[Lookup] = []
 
     def serve_this_process(self) -> None:
+        """From now on, Airflow's SDK asks this object, and cannot open the database."""
         supervisor.block_orm_access()
         supervisor.ensure_secrets_backend_loaded = lambda: [self]
         task_runner.SUPERVISOR_COMMS = self
