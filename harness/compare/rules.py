@@ -120,16 +120,19 @@ def _client_defaults(pair: DagPair) -> None:
     Airflow read the stored tasks alone, so a task's own value must be on the task."""
     if not (keys := list(pair.expected.client_defaults)):
         return
-    pythons, sdks = (side.take_client_defaults(keys) for side in pair.sides)
-    if (owner := pythons.get("owner")) and _owners(pair.expected, owner) != _owners(pair.actual, owner):
-        del pythons["owner"]
-        sdks.pop("owner", None)
+    python_defaults, sdk_defaults = (side.take_client_defaults(keys) for side in pair.sides)
+    if (owner := python_defaults.get("owner")) and _owners(pair.expected, owner) != _owners(
+        pair.actual, owner
+    ):
+        del python_defaults["owner"]
+        sdk_defaults.pop("owner", None)
     for expected, actual in pair.matched_tasks():
         # Python repeats a duration from its own defaults on each task. Any other value is the task's own.
-        own = [key for key in sdks if key in expected and not same(expected[key], pythons.get(key))]
-        moved = [key for key in own if same(sdks[key], expected[key])]
-        _apply_defaults(actual, {key: sdks[key] for key in sdks if key not in moved})
-        _apply_defaults(expected, pythons)
+        shared = sdk_defaults.keys() & expected.keys()
+        own = [key for key in shared if not same(expected[key], python_defaults.get(key))]
+        moved = [key for key in own if same(sdk_defaults[key], expected[key])]
+        _apply_defaults(actual, {key: sdk_defaults[key] for key in sdk_defaults if key not in moved})
+        _apply_defaults(expected, python_defaults)
 
 
 def _owners(side: IndexedDag, default: str) -> set[str]:

@@ -24,11 +24,16 @@ def with_next_runs(
 
 
 def _next_runs_compared(expected: Json, actual: Json, reference: ReferenceClient) -> str:
-    pythons, sdks = reference.next_runs(expected, actual)
-    expected_runs, actual_runs = ("; ".join(runs[:2]) or "no time" for runs in (pythons, sdks))
-    if pythons == sdks:
-        return f"It is stored differently, but the runs fire alike: {expected_runs}." if pythons else ""
-    return f"Runs would fire at {actual_runs} instead of {expected_runs}."
+    expected_runs, actual_runs = reference.next_runs(expected, actual)
+    if expected_runs != actual_runs:
+        return f"Runs would fire at {_first_two(actual_runs)} instead of {_first_two(expected_runs)}."
+    if not expected_runs:
+        return ""
+    return f"It is stored differently, but the runs fire alike: {_first_two(expected_runs)}."
+
+
+def _first_two(runs: list[str]) -> str:
+    return "; ".join(runs[:2]) or "no time"
 
 
 def with_config_defaults(found: list[Difference], reference: ReferenceClient) -> list[Difference]:

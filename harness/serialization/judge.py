@@ -130,11 +130,11 @@ class Judge:
         """Airflow's own loader, then the comparison of fields, then Airflow's schema."""
         loaded = self._reference.load(written)
         context = CaseContext(case.dag.get("spec", {}), written["dag"], "parameter_names" in case.features)
-        pythons, sdks = IndexedDag(expected), IndexedDag(loaded.dag)
+        python_dag, sdk_dag = IndexedDag(expected), IndexedDag(loaded.dag)
         # The loader's reply may be cached from a Dag that had other paths. It changes none of them.
-        sdks.dag |= {key: written["dag"][key] for key in LOCATION if key in written["dag"]}
-        found = self._comparer.differences(pythons, sdks, RUN_RULES, context)
-        found += turned_into_floats(pythons, sdks)
+        sdk_dag.dag |= {key: written["dag"][key] for key in LOCATION if key in written["dag"]}
+        found = self._comparer.differences(python_dag, sdk_dag, RUN_RULES, context)
+        found += turned_into_floats(python_dag, sdk_dag)
         found = with_config_defaults(found, self._reference)
         if self._with_next_runs and not loaded.rejection:
             found = with_next_runs(found, expected, loaded.dag, self._reference)
