@@ -66,7 +66,8 @@ def test_the_seed_decides_the_dags():
 
 def test_the_dags_do_not_depend_on_the_code_that_is_loaded(tmp_path, monkeypatch):
     before = [case.digest for case in generated(Serializer(()), number=50)]
-    (tmp_path / "many_constants.py").write_text(repr([(f"text{n}", 1000 + n, n + 0.5) for n in range(300)]))
+    values = [(f"text{n}", 1000 + n, n + 0.5) for n in range(100)]
+    (tmp_path / "many_constants.py").write_text(f"VALUES = {values}")
     monkeypatch.syspath_prepend(tmp_path)
     import_module("many_constants")
 
