@@ -14,11 +14,13 @@ from uuid import UUID
 import httpx2
 import svcs
 from airflow import settings
+from airflow.api_fastapi.common.telemetry import NATIVE_TELEMETRY_DISABLED
 from airflow.api_fastapi.execution_api.in_process import InProcessExecutionAPI
 from airflow.api_fastapi.execution_api.routes import execution_api_router
 from airflow.api_fastapi.execution_api.versions import bundle
 from airflow.sdk.api.client import Client
 from fastapi import FastAPI
+from fastapi.dependencies.utils import get_dependant
 
 #: The requests behind each step that a task's ``refuse`` can name, as patterns for ``METHOD /path``.
 _REQUESTS_OF_STEP = {
@@ -41,6 +43,7 @@ _REQUESTS_OF_STEP = {
 }
 
 _loop: asyncio.AbstractEventLoop
+_analysed: dict[object, Any] = {}
 
 
 @cache
@@ -50,7 +53,7 @@ def _app() -> FastAPI:
     Airflow's own app would first spend seconds on deriving every older version.
     """
     versioned = InProcessExecutionAPI().app
-    app = FastAPI(exception_handlers=versioned.exception_handlers)
+    app = FastAPI(exception_handlers=versioned.exception_handlers, telemetry=NATIVE_TELEMETRY_DISABLED)
     app.state, app.dependency_overrides = versioned.state, versioned.dependency_overrides
     app.state.svcs_registry = svcs.Registry()  # Its services are for tokens, which no client here has.
     app.include_router(execution_api_router)
@@ -62,7 +65,11 @@ def serving() -> Iterator[None]:
     """Clients are answered within this block. It leaves no thread behind, so the process may then fork."""
     global _loop
     bundle.api_version_var.set(bundle.versions[0].value)
-    with asyncio.Runner() as runner, patch("anyio.to_thread.run_sync", _run_in_this_thread):
+    with (
+        asyncio.Runner() as runner,
+        patch("anyio.to_thread.run_sync", _run_in_this_thread),
+        patch("fastapi.dependencies.utils.get_dependant", _analyse_once),
+    ):
         _loop = runner.get_loop()
         try:
             yield
@@ -73,6 +80,14 @@ def serving() -> Iterator[None]:
 async def _run_in_this_thread(function: Callable[..., Any], *arguments: Any, **_: Any) -> Any:
     """FastAPI hands each route and dependency to a thread, which gains nothing for one request at a time."""
     return copy_context().run(function, *arguments)
+
+
+def _analyse_once(**dependency: Any) -> Any:
+    """Once an app overrides any dependency, FastAPI reads the signatures of all of them in each request."""
+    key = tuple((name, tuple(each) if isinstance(each, list) else each) for name, each in dependency.items())
+    if key not in _analysed:
+        _analysed[key] = get_dependant(**dependency)
+    return _analysed[key]
 
 
 class _Transport(httpx2.BaseTransport):

@@ -7,7 +7,8 @@ from unittest.mock import patch
 
 from airflow.configuration import conf
 from airflow.executors.workloads import ExecuteTask
-from airflow.models import TaskInstance
+from airflow.models import DagModel, DagRun, TaskInstance
+from airflow.models.dag_version import DagVersion
 from airflow.sdk.execution_time import supervisor
 from airflow.utils.session import create_session
 from sqlalchemy import select
@@ -70,7 +71,7 @@ def _next_workload(run: Any, job: JobSpec, session: Any) -> Any:
         if count_launches(ExecuteTask.make(ti).ti) < len(job["tasks"][ti.task_id]["launches"]):
             if ti.state != "scheduled":
                 run.schedule_tis([ti], session=session)
-            session.refresh(ti)
+            session.refresh(ti, ["try_number"])
             ti.state = "queued"
             workload = ExecuteTask.make(ti)
             session.commit()
@@ -82,7 +83,7 @@ def _schedulable(run: Any, session: Any) -> list[Any]:
     """The task instances that may run now. Finding them expands mapped tasks and applies trigger rules."""
     changed = True
     while changed:
-        session.expire_all()
+        _expire_what_tasks_change(session)
         decisions = run.task_instance_scheduling_decisions(session=session)
         session.commit()
         changed = decisions.changed_tis and not decisions.schedulable_tis
@@ -110,6 +111,13 @@ def _supervise(workload: Any, job: JobSpec) -> None:
 
 def _newest_attempt(ti: Any, session: Any) -> Any:
     """Asking for a retry makes a new one."""
-    session.expire_all()
+    _expire_what_tasks_change(session)
     same = {"run_id": ti.run_id, "task_id": ti.task_id, "region_index": ti.key.map_index}
     return session.scalars(select(TaskInstance).filter_by(**same)).unique().one()
+
+
+def _expire_what_tasks_change(session: Any) -> None:
+    """Have it read anew. To read the Dag and its run again too would double the cost of scheduling."""
+    for row in session.identity_map.values():
+        if not isinstance(row, DagModel | DagRun | DagVersion):
+            session.expire(row)
