@@ -14,13 +14,16 @@ from uuid import UUID
 import httpx2
 import svcs
 from airflow import settings
+from airflow.api_fastapi.common.dagbag import create_dag_bag
+from airflow.api_fastapi.common.exceptions import init_error_handlers
 from airflow.api_fastapi.common.telemetry import NATIVE_TELEMETRY_DISABLED
-from airflow.api_fastapi.execution_api.in_process import InProcessExecutionAPI
+from airflow.api_fastapi.execution_api.in_process import _configure_in_process_auth
 from airflow.api_fastapi.execution_api.routes import execution_api_router
 from airflow.api_fastapi.execution_api.versions import bundle
 from airflow.sdk.api.client import Client
 from fastapi import FastAPI
 from fastapi.dependencies.utils import get_dependant
+from fastapi.responses import JSONResponse
 
 #: The requests behind each step that a task's ``refuse`` can name, as patterns for ``METHOD /path``.
 _REQUESTS_OF_STEP = {
@@ -52,12 +55,18 @@ def _app() -> FastAPI:
 
     Airflow's own app would first spend seconds on deriving every older version.
     """
-    versioned = InProcessExecutionAPI().app
-    app = FastAPI(exception_handlers=versioned.exception_handlers, telemetry=NATIVE_TELEMETRY_DISABLED)
-    app.state, app.dependency_overrides = versioned.state, versioned.dependency_overrides
+    app = FastAPI(telemetry=NATIVE_TELEMETRY_DISABLED, exception_handlers={Exception: _internal_error})
+    init_error_handlers(app)
+    _configure_in_process_auth(app)
+    app.state.dag_bag = create_dag_bag()
     app.state.svcs_registry = svcs.Registry()  # Its services are for tokens, which no client here has.
     app.include_router(execution_api_router)
     return app
+
+
+def _internal_error(*_: object) -> JSONResponse:
+    """How Airflow's app replies when a route raises."""
+    return JSONResponse({"message": "Internal server error"}, status_code=500)
 
 
 @contextmanager

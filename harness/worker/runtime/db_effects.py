@@ -23,6 +23,9 @@ from .waking import load_trigger
 
 #: Where the job's own secrets belong.
 _SECRET_TABLES = ("connection", "variable")
+_INPUT_REQUESTS = select(
+    HITLDetail.subject, HITLDetail.body, HITLDetail.options, HITLDetail.defaults, HITLDetail.multiple
+)
 
 
 def stored_effects(job: JobSpec, states: dict[Place, list[str]], session: Any) -> list[StoredEffect]:
@@ -74,9 +77,8 @@ def _of_tries(tries: list[Any], session: Any) -> Iterator[tuple[str, Any]]:
     reschedules = select(TaskReschedule).where(TaskReschedule.ti_id.in_(ti.id for ti in tries))
     if rows := session.scalars(reschedules.order_by(TaskReschedule.id)).all():
         yield "rescheduled_until", [row.reschedule_date.isoformat() for row in rows]
-    if request := session.get(HITLDetail, last.id):
-        fields = ("subject", "body", "options", "defaults", "multiple")
-        yield "input_request", {name: getattr(request, name) for name in fields}
+    if request := session.execute(_INPUT_REQUESTS.filter_by(ti_id=last.id)).first():
+        yield "input_request", request._asdict()
 
 
 def _is_misdated(ti: Any) -> bool:

@@ -12,6 +12,7 @@ from airflow.models.dag_version import DagVersion
 from airflow.sdk.execution_time import supervisor
 from airflow.utils.session import create_session
 from sqlalchemy import select
+from sqlalchemy.orm import lazyload
 
 from ..models.runtime import JOB_VARIABLE, LOG_FILE, JobOutcome, JobSpec, Place, StoredEffect
 from . import api, database, native_dags
@@ -113,7 +114,7 @@ def _newest_attempt(ti: Any, session: Any) -> Any:
     """Asking for a retry makes a new one."""
     _expire_what_tasks_change(session)
     same = {"run_id": ti.run_id, "task_id": ti.task_id, "region_index": ti.key.map_index}
-    return session.scalars(select(TaskInstance).filter_by(**same)).unique().one()
+    return session.scalars(select(TaskInstance).filter_by(**same).options(lazyload("*"))).one()
 
 
 def _expire_what_tasks_change(session: Any) -> None:
