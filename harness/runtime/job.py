@@ -94,6 +94,9 @@ def job_spec(scenario: Scenario, probe: Probe | None) -> JobSpec:
     in_order = dict.fromkeys([*scenario.set_up_tasks, *scenario.tasks])
     return JobSpec(
         tasks={name: _task(name, scenario.tasks[name], all_in_python=probe is None) for name in in_order},
+        set_up=scenario.set_up_tasks,
+        # Columns show when a stored value expires, which a checkpoint would leave as it was.
+        wants_checkpoint=probe is not None and not scenario.watches("columns"),
         run=_run(scenario),
         probe=probe,
         packed=scenario.packed,

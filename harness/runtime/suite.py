@@ -26,7 +26,7 @@ from harness.runtime.serializer_check import checked_against, why_not_declared
 from harness.sdks.build import BuildError, BuiltSdk
 from harness.sdks.definition import PROBE, Sdk
 from harness.sdks.serializer import SerializerCommand
-from harness.worker.models.runtime import DAG_ID, JobOutcome, Probe
+from harness.worker.models.runtime import CHECKPOINT_FILE, DAG_ID, JobOutcome, Probe
 
 #: Any probe can run it. If one cannot, that is said once, and no other scenario waits for a time-out.
 _CONTROL = Scenario({"id": "simplest_task", "tasks": {"probe": {"steps": [{"return": {"value": None}}]}}})
@@ -109,10 +109,12 @@ def _observe_both(
         jobs = [Job(_CONTROL, probe, folder / "control")]
         jobs += [Job(each, probe, folder / "sdk") for each in scenarios]
         jobs += [Job(each, None, folder / "python") for each in compared if each.id not in python]
-        finished = _run(jobs, airflow, folder)
+        finished = _run(jobs, airflow, folder, replies)
         with progress.step(f"Running tasks in {sdk.title}", total=len(jobs)) as advance, closing(finished):
             for job, outcome in finished:
                 observation = observe(job, outcome)
+                if not observation.error:
+                    _keep_checkpoint(job, replies)
                 if job.scenario is _CONTROL:
                     if reason := _why_broken(observation):
                         raise _BrokenProbeError(reason, observation)
@@ -126,11 +128,26 @@ def _observe_both(
     return python, actual
 
 
-def _run(jobs: Sequence[Job], airflow: Airflow, folder: Path) -> Generator[tuple[Job, JobOutcome]]:
+def _run(
+    jobs: Sequence[Job], airflow: Airflow, folder: Path, replies: ReplyCache
+) -> Generator[tuple[Job, JobOutcome]]:
     for job in jobs:
         job.write()
+        if job.spec["wants_checkpoint"] and (checkpoint := replies.get(checkpoint_key(job.scenario))):
+            (job.folder / CHECKPOINT_FILE).write_text(checkpoint)
     yield from run_in_pool([job for job in jobs if not job.scenario.live], airflow, folder)
     yield from run_live([job for job in jobs if job.scenario.live], airflow, folder)
+
+
+def _keep_checkpoint(job: Job, replies: ReplyCache) -> None:
+    """For later runs, of any SDK. See ``worker/runtime/checkpoint.py``."""
+    file, key = job.folder / CHECKPOINT_FILE, checkpoint_key(job.scenario)
+    if file.exists() and replies.get(key) is None:
+        replies.put(key, file.read_text())
+
+
+def checkpoint_key(scenario: Scenario) -> str:
+    return digest("checkpoint", cache_key(scenario))
 
 
 def _why_broken(control: Observation) -> str:

@@ -3,6 +3,7 @@
 A job is one side of a scenario, Python's or the SDK's. Its folder holds::
 
     job.json                    the JobSpec, from the harness
+    checkpoint                  from the worker, or else from the harness's cache
     <task id>.<map index>/      for each task instance that was launched
         task.log                from Airflow's supervisor
         events.jsonl            an Event a line, from the deployment's plugin and recorders
@@ -18,6 +19,7 @@ from typing import Any, Literal, NotRequired, TypedDict, final
 from .cases import DagEntry
 
 JOB_FILE = "job.json"
+CHECKPOINT_FILE = "checkpoint"
 LOG_FILE = "task.log"
 EVENTS_FILE = "events.jsonl"
 STEPS_FILE = "steps.json"
@@ -147,6 +149,9 @@ WireTrouble = Literal["swapped_replies", "in_pieces", "large_start", "unknown_fi
 class JobSpec(TypedDict):
     #: In the order in which they run.
     tasks: dict[str, TaskSpec]
+    #: The first of those: the Python tasks that depend on no task of the SDK.
+    set_up: list[str]
+    wants_checkpoint: bool
     run: RunSpec
     #: None on Python's side.
     probe: Probe | None

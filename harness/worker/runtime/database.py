@@ -13,7 +13,8 @@ from airflow import settings
 from airflow.configuration import conf
 from airflow.dag_processing.bundles.manager import DagBundlesManager
 from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
-from airflow.models import Connection, TaskInstance, Variable
+from airflow.models import Connection, DagRun, TaskInstance, Variable
+from airflow.models.dagbag import DBDagBag
 from airflow.models.dagbundle import DagBundleModel
 from airflow.models.errors import ParseImportError
 from airflow.models.serialized_dag import SerializedDagModel
@@ -36,6 +37,7 @@ Snapshot = dict[str, list[Any]]
 _empty = sqlite3.connect(":memory:")
 #: By ``dag_key``: a Dag, and a snapshot of the database just after it was parsed. Many jobs have the same.
 _parsed: dict[str, tuple[Any, Snapshot]] = {}
+_stored_dags = DBDagBag()
 #: More than Airflow has statements.
 _CACHED_STATEMENTS = 2000
 
@@ -86,18 +88,18 @@ def deploy(job: JobSpec) -> Any:
     """Reset the database to hold just the job's Variables, Connections and Dag, which is returned."""
     key = dag_key(job)
     if key in _parsed:
-        dag, snapshot = _parsed[key]
-        _restore(snapshot)
+        dag, rows = _parsed[key]
+        restore(rows)
     else:
         reset()
         dag = parse_dag_file(DAG_ID)
-        _parsed[key] = dag, _snapshot(_connection_of(os.getpid()))
+        _parsed[key] = dag, snapshot()
     add_secrets(job)
     return dag
 
 
 def reset() -> None:
-    _restore(_snapshot(_empty))
+    restore(_snapshot_of(_empty))
 
 
 def add_secrets(job: JobSpec) -> None:
@@ -121,18 +123,22 @@ def parse_dag_file(dag_id: str) -> Any:
     return dag
 
 
-def _snapshot(connection: sqlite3.Connection) -> Snapshot:
+def snapshot() -> Snapshot:
+    return _snapshot_of(_connection_of(os.getpid()))
+
+
+def _snapshot_of(connection: sqlite3.Connection) -> Snapshot:
     tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
     return {table: connection.execute(f'SELECT * FROM "{table}"').fetchall() for (table,) in tables}
 
 
-def _restore(snapshot: Snapshot) -> None:
+def restore(tables: Snapshot) -> None:
     """Row by row. After a copy of the whole file, SQLite would read the schema and plan each query anew."""
     with _connection_of(os.getpid()) as connection:
         # That table has the last id of others, which an insert into them changes.
-        for table in sorted(snapshot, key=lambda table: table == "sqlite_sequence"):
+        for table in sorted(tables, key=lambda table: table == "sqlite_sequence"):
             connection.execute(f'DELETE FROM "{table}"')
-            if rows := snapshot[table]:
+            if rows := tables[table]:
                 places = ", ".join("?" * len(rows[0]))
                 connection.executemany(f'INSERT INTO "{table}" VALUES ({places})', rows)
 
@@ -155,6 +161,13 @@ def start_run(dag: Any, run: RunSpec, session: Any) -> Any:
         state=DagRunState.RUNNING,
         session=session,
     )
+
+
+def started_run(run: RunSpec, session: Any) -> Any:
+    """The run that the database has already."""
+    found = session.scalars(select(DagRun).filter_by(dag_id=DAG_ID, run_id=run["id"])).one()
+    found.dag = _stored_dags.get_dag_for_run(found, session)
+    return found
 
 
 def add_earlier_run(dag: Any, xcoms: dict[str, dict[str, Any]], later: Any, session: Any) -> None:

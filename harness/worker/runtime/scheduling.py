@@ -2,6 +2,7 @@
 
 import os
 import traceback
+from datetime import UTC, datetime
 from typing import Any
 from unittest.mock import patch
 
@@ -14,8 +15,9 @@ from airflow.utils.session import create_session
 from sqlalchemy import select
 from sqlalchemy.orm import lazyload
 
-from ..models.runtime import JOB_VARIABLE, LOG_FILE, JobOutcome, JobSpec, Place, StoredEffect
-from . import api, database, native_dags
+from ..models.runtime import JOB_VARIABLE, LOG_FILE, JobOutcome, JobSpec, StoredEffect
+from . import api, checkpoint, database, native_dags
+from .checkpoint import States
 from .db_effects import stored_effects
 from .job_files import count_launches, launch_exits, read_job, task_folder
 from .waking import wake
@@ -35,27 +37,49 @@ def run_job(folder: str) -> JobOutcome:
 def _run(job: JobSpec) -> list[StoredEffect]:
     os.environ.update(job["settings"] | job["environment"])
     supervisor.TASK_OVERTIME_THRESHOLD = conf.getfloat("core", "task_success_overtime")
-    if not job["parse"]:
-        return _run_dag(database.deploy(job), job)
-    with native_dags.deployed(job) as dag:
-        effects = _run_dag(dag, job) if dag else []
-        return effects + (native_dags.parse_effects() if job["dags"] else [])
-
-
-def _run_dag(dag: Any, job: JobSpec) -> list[StoredEffect]:
     with create_session(scoped=False) as session:
-        run = database.start_run(dag, job["run"], session)
-        if job["earlier_xcoms"]:
-            database.add_earlier_run(dag, job["earlier_xcoms"], run, session)
-        states: dict[Place, list[str]] = {}
-        while not _is_cut_short() and (workload := _next_workload(run, job, session)):
-            _supervise(workload, job)
-            ti = _newest_attempt(workload.ti, session)
-            states.setdefault((ti.task_id, ti.region_index), []).append(str(ti.state))
-            launches, done = job["tasks"][ti.task_id]["launches"], count_launches(workload.ti)
-            if done < len(launches):
-                wake(ti, launches[done - 1], session)
-        return stored_effects(job, states, session)
+        if not job["parse"]:
+            return _finish(*_set_up(job, session), job, session)
+        with native_dags.deployed(job) as dag:
+            effects = _finish(_start(dag, job, session), {}, job, session) if dag else []
+            return effects + (native_dags.parse_effects() if job["dags"] else [])
+
+
+def _set_up(job: JobSpec, session: Any) -> tuple[Any, States]:
+    """The Dag run once its set-up tasks have run, now or in the run that made its checkpoint."""
+    if (states := checkpoint.restore()) is not None:
+        return database.started_run(job["run"], session), states
+    began, states = datetime.now(UTC), {}
+    run = _start(database.deploy(job), job, session)
+    if job["set_up"]:
+        _run_tasks(job["set_up"], run, states, job, session)
+    if job["wants_checkpoint"]:
+        session.commit()
+        checkpoint.save(states, began)
+    return run, states
+
+
+def _start(dag: Any, job: JobSpec, session: Any) -> Any:
+    run = database.start_run(dag, job["run"], session)
+    if job["earlier_xcoms"]:
+        database.add_earlier_run(dag, job["earlier_xcoms"], run, session)
+    return run
+
+
+def _finish(run: Any, states: States, job: JobSpec, session: Any) -> list[StoredEffect]:
+    _run_tasks(list(job["tasks"]), run, states, job, session)
+    return stored_effects(job, states, session)
+
+
+def _run_tasks(order: list[str], run: Any, states: States, job: JobSpec, session: Any) -> None:
+    """Launch the tasks of these ids for as long as one may run, and add to ``states``."""
+    while not _is_cut_short() and (workload := _next_workload(order, run, job, session)):
+        _supervise(workload, job)
+        ti = _newest_attempt(workload.ti, session)
+        states.setdefault((ti.task_id, ti.region_index), []).append(str(ti.state))
+        launches, done = job["tasks"][ti.task_id]["launches"], count_launches(workload.ti)
+        if done < len(launches):
+            wake(ti, launches[done - 1], session)
 
 
 def _is_cut_short() -> bool:
@@ -63,9 +87,8 @@ def _is_cut_short() -> bool:
     return any(each["waited_for"] or each["invalid_frame"] for each in launch_exits())
 
 
-def _next_workload(run: Any, job: JobSpec, session: Any) -> Any:
+def _next_workload(order: list[str], run: Any, job: JobSpec, session: Any) -> Any:
     """Queue the next task instance that may run and has steps left, if there is one."""
-    order = list(job["tasks"])
     # An SDK's own Dag may have a task that its case has not. That never runs.
     known = [ti for ti in _schedulable(run, session) if ti.task_id in order]
     for ti in sorted(known, key=lambda ti: (order.index(ti.task_id), ti.region_index)):
