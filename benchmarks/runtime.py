@@ -20,31 +20,31 @@ _NEVER_STARTED = ("runtime_native_", "runtime_bundle_answers_the_parse_request")
 def main() -> None:
     """Repeat runs beside the first release's, and then what only this one is timed on."""
     with scratch() as folder:
-        both = released(folder), HARNESS
+        first = (*released(folder), *_RUN)
+        ours = (*HARNESS, *_RUN)
         alone = ("-k", "runtime_xcom_return_value")
-        before, now = timed(*((*each, *_RUN, *alone) for each in both), cwd=folder, rounds=3)
+        before, now = timed((*first, *alone), (*ours, *alone), cwd=folder, rounds=5)
         show_ratio("ts-beta, one scenario alone", before, now, 2)
 
-        counts = [_scenarios_started(each, folder) for each in both]  # That also fills the caches.
-        whole = [once((*each, *_RUN), folder) for each in both]
-        before, now = (
-            Timing(run.seconds / count, run.megabytes) for run, count in zip(whole, counts, strict=True)
-        )
+        same = (*ours, "--cases", _FIRST_SCENARIOS)
+        before, now, whole = timed(first, same, ours, cwd=folder, rounds=5)
+        show_ratio("ts-beta, the first release's scenarios", before, now, 2)
+        show("ts-beta, repeat run", whole)
+        counts = _scenarios_started(first, folder), _scenarios_started(ours, folder)
+        before, now = [
+            Timing(run.seconds / count, run.megabytes)
+            for run, count in zip((before, whole), counts, strict=True)
+        ]
         show_ratio(f"ts-beta, a scenario of a full run ({counts[1]} against {counts[0]})", before, now, 2)
 
-        same = (*HARNESS, *_RUN, "--cases", _FIRST_SCENARIOS)
-        (ours,) = timed(same, cwd=folder, rounds=1)
-        show_ratio("ts-beta, the first release's scenarios only", whole[0], ours, 2)
-
-        show("ts-beta, repeat run", whole[1])
-        show("ts-beta, --no-cache", once((*HARNESS, *_RUN, "--no-cache"), folder))
-        (live,) = timed((*HARNESS, *_RUN, "--live", "-k", "live_"), cwd=folder, rounds=1)
+        show("ts-beta, --no-cache", once((*ours, "--no-cache"), folder))
+        (live,) = timed((*ours, "--live", "-k", "live_"), cwd=folder, rounds=1)
         show("ts-beta, the live Dag alone, repeat run", live)
 
 
-def _scenarios_started(harness: Command, folder: Path) -> int:
+def _scenarios_started(run: Command, folder: Path) -> int:
     """The beta has no Dags of its own, so those scenarios cost nothing and must not count."""
-    once((*harness, *_RUN), folder)
+    once(run, folder)
     return sum(not result["case"].startswith(_NEVER_STARTED) for result in _last_results(folder))
 
 

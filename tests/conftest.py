@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from harness._support import cache
 from harness.cli import cli as command_line
-from harness.diff import execute as diff_command
+from harness.diff import command as diff_command
 from harness.diff.client import DiffClient
 from harness.reference.client import ReferenceClient, reply_cache
 from harness.reference.select import DEFAULT_RELEASE, release

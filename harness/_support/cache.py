@@ -17,7 +17,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from harness._support import cache_inventory
+from harness._support import cache_integrity
 from harness._support.errors import HarnessError
 from harness._support.files import write_atomically
 
@@ -61,7 +61,7 @@ def _published(slot: Path, check: bool) -> Path | None:
         return None
     if not (folder.is_dir() and _inventory_of(folder).is_file()):
         return None
-    return folder if not check or cache_inventory.is_intact(folder, _inventory_of(folder)) else None
+    return folder if not check or cache_integrity.is_intact(folder, _inventory_of(folder)) else None
 
 
 def _inventory_of(folder: Path) -> Path:
@@ -87,7 +87,7 @@ def _build_and_publish(slot: Path, build: Callable[[Path], None]) -> Path:
     # A fresh name each time: the child of a killed run may still be writing into the last one.
     folder = Path(tempfile.mkdtemp(prefix="try-", dir=slot)).resolve()
     build(folder)
-    cache_inventory.take(folder, _inventory_of(folder))
+    cache_integrity.take(folder, _inventory_of(folder))
     (slot / "ready").symlink_to(folder.name)
     return folder
 

@@ -67,11 +67,6 @@ def as_variables(settings: Mapping[str, object]) -> Settings:
     return tuple(sorted(variables.items()))
 
 
-def task_name(task: TaskEntry) -> str:
-    """How a case refers to a task: by group and id, even where the group prefixes nothing."""
-    return f"{task['group']}.{task['task_id']}" if "group" in task else task["task_id"]
-
-
 def count_arguments(task: TaskEntry) -> int:
     """How many results and constants its handler is given."""
     constants = [*task.get("leading_literals", ()), *task.get("literals", ())]

@@ -11,8 +11,8 @@ from harness._support.errors import suggest
 from harness._support.formats import Keys
 from harness.cases.features import TRIGGER_DECIDERS, all_features
 from harness.cases.file_checks import Mistakes
-from harness.cases.model import branch_targets, count_arguments, group_name, task_name
-from harness.worker.models.cases import DagEntry, LoopEntry, TaskEntry
+from harness.cases.model import branch_targets, count_arguments, group_name
+from harness.worker.models.cases import DagEntry, LoopEntry, TaskEntry, task_name
 
 MAX_TASKS = 100_000
 #: Not far past this, Python's stack gives out, and the reference would call the Dag invalid.

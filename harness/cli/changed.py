@@ -8,7 +8,7 @@ import click
 
 from harness._support.terminal import echo
 from harness._support.text import abbreviate
-from harness.changed.execute import touched_sdks
+from harness.changed.command import touched_sdks
 
 
 @click.command("changed")

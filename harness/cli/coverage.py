@@ -7,7 +7,7 @@ import click
 
 from harness._support.terminal import echo
 from harness.cli.options import PATH, reference_option
-from harness.coverage.execute import SHIPPED_REASONS, measure_coverage
+from harness.coverage.command import SHIPPED_REASONS, measure_coverage
 
 
 @click.command()

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from harness._support.terminal import echo
+from harness.cli.dag_file_options import echo_json, format_option, read_parse_options, with_dag_file_options
 from harness.cli.options import PATH
-from harness.cli.parse_options import echo_json, format_option, parse_options, read_parse_options
-from harness.diff.execute import ParseOptions, check_source, compare_sources
+from harness.diff.command import ParseOptions, check_source, compare_sources
 from harness.diff.json_output import comparison_json, side_json
-from harness.diff.outcome import with_known
+from harness.diff.model import with_known
 from harness.diff.select_dags import DagIds
 from harness.diff.sides import Source, SourceKind, identify
 from harness.diff.team_airflow import Setting
@@ -40,7 +40,7 @@ def _parse_dag_ids(ctx: click.Context, param: click.Parameter, values: Sequence[
 )
 @click.option("--known", type=PATH, metavar="FILE", help="Reviewed differences, in the format of `run`.")
 @format_option
-@parse_options
+@with_dag_file_options
 def command(
     left: Path, right: Sequence[Path], selected: list[DagIds], known: Path | None, style: str, **given: Any
 ) -> None:

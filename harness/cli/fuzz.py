@@ -7,7 +7,7 @@ import click
 
 from harness.cli.options import PATH, Seconds
 from harness.cli.sdk_options import TakesCommand, with_sdk_options
-from harness.fuzz.execute import fuzz
+from harness.fuzz.command import fuzz
 from harness.fuzz.output import DEFAULT_OUT
 from harness.fuzz.search import DEFAULT_EXAMPLES
 from harness.results.verdict import EXIT_STATUS

@@ -8,9 +8,7 @@ import click
 
 from harness._support.terminal import echo
 from harness.cli.options import PATH
-from harness.matrix import rendering, update_file, upstream_tables
-from harness.matrix.build import join
-from harness.matrix.evidence_file import render_evidence
+from harness.matrix.command import Output, deliver_evidence, deliver_matrix
 from harness.matrix.inputs import read_inputs, read_reports
 from harness.sdks.definition import local_sdk
 
@@ -62,32 +60,10 @@ def command(
     shows_results = reports or not manifests
     is_watched = sys.stdout.isatty() and not target and shows_results
     style = style or ("text" if is_watched else "markdown")
+    output = Output(style, short, target, is_check=not write)
     if style == "evidence":
-        _deliver(render_evidence(read_reports(reports)), style, target, write=bool(write))
-        return
-    inputs = read_inputs(manifests, reports, catalogue, checkout)
-    problems = [problem for sdk in inputs.report.sdks for problem in sdk.manifest_problems]
-    echo(problems, err=True)
-    if style == "text":
-        echo(rendering.terminal_lines(join(inputs.report, inputs.catalogues), short=short))
-    elif not (target and problems):
-        text = "" if short else upstream_tables.document(inputs, style)
-        text = text or rendering.document(join(inputs.report, inputs.catalogues), style, short=short)
-        _deliver(text, style, target, write=bool(write))
+        sys.exit(0 if deliver_evidence(read_reports(reports), output) else 1)
+    is_in_order = deliver_matrix(read_inputs(manifests, reports, catalogue, checkout), output)
     if not (reports or manifests or target or local_sdk()):
         echo([_NOT_YOUR_RUN], err=True)
-    sys.exit(1 if problems else 0)
-
-
-def _deliver(text: str, style: str, path: Path | None, *, write: bool) -> None:
-    """Print the text, or with a path, write it there or check that it is there."""
-    is_evidence = style == "evidence"
-    if not path:
-        # As bytes, so that the locale has no say in them.
-        click.echo((text if is_evidence else update_file.with_markers(text, style)).encode(), nl=False)
-        return
-    update = (
-        update_file.of_evidence(path, text) if is_evidence else update_file.between_markers(path, text, style)
-    )
-    if not update.carry_out(write=write):
-        sys.exit(1)
+    sys.exit(0 if is_in_order else 1)

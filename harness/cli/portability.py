@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from harness._support.terminal import echo
+from harness.cli.dag_file_options import echo_json, format_option, read_parse_options, with_dag_file_options
 from harness.cli.options import PATH
-from harness.cli.parse_options import echo_json, format_option, parse_options, read_parse_options
-from harness.diff.execute import check_source
+from harness.diff.command import check_source
 from harness.diff.sides import identify, no_dags_error
 from harness.diff.terminal import team_airflow_lines
 from harness.portability.assess import assess, read_targets
@@ -27,7 +27,7 @@ from harness.portability.terminal import portability_lines
     help="An SDK's id, or its sdk.yaml. Repeatable.  [default: ./sdk.yaml, or else every shipped one]",
 )
 @format_option
-@parse_options
+@with_dag_file_options
 def command(dags: Path, names: Sequence[str], style: str, **given: Any) -> None:
     """Say which Dags can move to which SDK.
 

@@ -6,18 +6,13 @@ from pathlib import Path
 
 import click
 
-from harness._support.terminal import echo
 from harness.cli.options import PATH
 from harness.cli.sdk_options import TakesCommand, with_sdk_options
-from harness.reference.select import choose_airflow
-from harness.report.output import DEFAULT, discard_report, open_folder, report_folder, write_folder
-from harness.report.terminal import report_lines
-from harness.results.model import Status, Suite
+from harness.report.output import DEFAULT
+from harness.results.model import Suite
 from harness.results.verdict import EXIT_STATUS
-from harness.run.execute import execute
-from harness.run.failed import last_run_of, marked_as_partial, plan_retry
-from harness.run.last_run import save_last_run
-from harness.run.plan import RunOptions, make_plan
+from harness.run.command import run_and_report
+from harness.run.plan import RunOptions
 from harness.run.select_sdks import SdkOptions
 
 
@@ -54,17 +49,4 @@ def command(
     """
     only = Suite(suite) if suite else None
     options = RunOptions(sdk_options, only, cases, texts, accept, reuse_replies=not no_cache, live=live)
-    retry = plan_retry(options, report_folder(out)) if failed else None
-    discard_report(out)
-    plan = retry.plan if retry else make_plan(options)
-    airflow = choose_airflow(plan.options.sdk.reference, plan.checkout)
-    folder = open_folder(out)
-    echo([f"Reference: {airflow}"])
-    finished = execute(plan, airflow, announce=lambda line: echo([line]))
-    report = marked_as_partial(finished.report, retry) if retry else finished.report
-    save_last_run(last_run_of(plan, report, finished.needed, retry.waiting if retry else {}), folder)
-    write_folder(report, folder)
-    echo([*report_lines(report), f"Report: {folder}"])
-    if retry and report.verdict.status is Status.CONFORMS:
-        echo(["Now run without --failed: a fix may have broken another case."])
-    sys.exit(EXIT_STATUS[report.verdict.status])
+    sys.exit(EXIT_STATUS[run_and_report(options, out, only_failed=failed)])

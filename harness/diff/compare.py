@@ -15,7 +15,7 @@ from harness.compare.rules import DIFF_RULES, OWN_NAME
 from harness.diff.client import DiffClient
 from harness.diff.equivalence_rules import EQUIVALENCE_RULES
 from harness.diff.language_rules import LANGUAGE_RULES
-from harness.diff.outcome import Comparison, DagComparison, Presence
+from harness.diff.model import Comparison, DagComparison, Presence
 from harness.diff.pair import DiffPair
 from harness.diff.select_dags import DagIds, select_ids
 from harness.diff.sides import Side, SourceDag, SourceKind, parsed_side

@@ -2,7 +2,7 @@
 
 from harness._support.formats import Json
 from harness.compare.difference import ABSENT, Difference
-from harness.diff.outcome import Comparison, DagComparison, DagStatus
+from harness.diff.model import Comparison, DagComparison, DagStatus
 from harness.diff.sides import Side
 from harness.diff.team_airflow import Setting
 

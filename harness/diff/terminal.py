@@ -9,7 +9,7 @@ from harness._support.terminal import Line, Styled, quote
 from harness._support.text import abbreviate, pluralize, shorten
 from harness.compare.difference import ABSENT, Difference
 from harness.diff.dags import Dag, TaskOrigin
-from harness.diff.outcome import Comparison, DagComparison, DagStatus, Presence
+from harness.diff.model import Comparison, DagComparison, DagStatus, Presence
 from harness.diff.sides import Side, SourceKind
 from harness.diff.team_airflow import Setting, TeamAirflow
 from harness.report.differences import brief_difference_lines, difference_lines

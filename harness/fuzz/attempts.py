@@ -10,7 +10,7 @@ from typing import Self
 from msgspec import Struct
 
 from harness._support.parallel import CORES
-from harness.cases.model import Case, group_name, task_name
+from harness.cases.model import Case, group_name
 from harness.cases.validate import mistakes
 from harness.compare.difference import Difference
 from harness.fuzz.flat_dag import FlatDag, case_of
@@ -31,6 +31,7 @@ from harness.sdks.serializer import SerializerCommand
 from harness.sdks.split_calls import Answered, CallSplitter
 from harness.sdks.unsupported import unsupported
 from harness.serialization.judge import Judge
+from harness.worker.models.cases import task_name
 
 #: How many copies of Airflow work at once. One process of ours cannot feed more.
 WORKERS = min(CORES, 3)

@@ -11,10 +11,10 @@ from functools import cache
 from math import comb
 from typing import Any
 
-from harness.cases.model import branch_targets, group_name, task_name
+from harness.cases.model import branch_targets, group_name
 from harness.fuzz.dag_options import all_options, options_for
 from harness.worker.models import tags
-from harness.worker.models.cases import DagEntry
+from harness.worker.models.cases import DagEntry, task_name
 
 Traits = frozenset[str]
 

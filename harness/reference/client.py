@@ -11,8 +11,8 @@ from harness._support.cache import ReplyCache
 from harness._support.errors import HarnessError, suggest
 from harness._support.files import digest
 from harness._support.formats import Json
-from harness.cases.locations import mistake_in
 from harness.cases.model import Case, Settings
+from harness.cases.source_lines import mistake_in
 from harness.reference.process import Worker, replies_namespace
 from harness.reference.select import Airflow
 from harness.worker.models.serialization import InvalidReply, LoadReply, ValidReply

@@ -9,7 +9,7 @@ from harness._support.files import DATA
 from harness._support.terminal import Line, plain
 from harness._support.text import abbreviate, escape_control, pluralize, shorten
 from harness.cases.load import corpus_files
-from harness.cases.locations import locate_cases
+from harness.cases.source_lines import locate_cases
 from harness.matrix.markup import markdown_table
 from harness.matrix.rendering import claim_lines
 from harness.report.differences import cause_lines
@@ -21,7 +21,11 @@ from harness.sdks.definition import find_sdk, sdk_in_repository
 #: GitHub shows ten errors of a step, and drops a summary of more than 1 MiB. This many characters fit.
 MAX_ANNOTATIONS = 10
 MAX_CHARACTERS = 200_000
-_MARKS = {Status.CONFORMS: "✅ passes", Status.DIFFERS: "❌ fails", Status.NOTHING_JUDGED: "nothing judged"}
+_MARKS = {
+    Status.CONFORMS: "✅ conforms",
+    Status.DIFFERS: "❌ differs",
+    Status.NOTHING_JUDGED: "nothing judged",
+}
 
 
 def render_markdown(report: Report) -> str:

@@ -27,7 +27,7 @@ _ALIASES = (
     (r"(launch\d+\.)?step\d+\.(\w+).*", r"step.\2"),
     (r"(launch\d+\.)?(?!dag\.|task\.|group\.|step\.)(\w+).*", r"\2"),
 )
-#: Effects with few values, each of which tells of another fault.
+#: Effects with few values, each of which tells of another fault. ``finding`` holds a violation.
 _TOLD_BY_VALUE = ("states", "finding")
 #: Quotations, and words with a digit, a slash or an underscore: values, paths, addresses and ids.
 _INCIDENTAL = re.compile(r"""(?<!\w)(["'`]).*?\1|\S*[\d/_]\S*""")

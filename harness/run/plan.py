@@ -21,8 +21,8 @@ from harness.cases.load import (
     read_documents,
     select,
 )
-from harness.cases.locations import ids_in
 from harness.cases.model import Case
+from harness.cases.source_lines import ids_in
 from harness.results.known import RunScope
 from harness.results.model import CaseInfo, Suite
 from harness.run.select_sdks import SdkOptions, SelectedSdk, select_sdks, with_default_sdk

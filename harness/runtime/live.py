@@ -33,8 +33,8 @@ from harness.worker.models.runtime import (
     JOB_VARIABLE,
     LOG_FILE,
     JobNotRun,
-    JobOutcome,
     JobRan,
+    JobReply,
     StoredEffect,
     stored_effect,
 )
@@ -109,7 +109,7 @@ def _failure(what: str, output: str) -> HarnessError:
     return HarnessError(f"The live Airflow {what}.", "Run it again, or without --live.", output=output)
 
 
-def run_live(jobs: Sequence[Job], airflow: Airflow, deployed: Path) -> Iterator[tuple[Job, JobOutcome]]:
+def run_live(jobs: Sequence[Job], airflow: Airflow, deployed: Path) -> Iterator[tuple[Job, JobReply]]:
     """Each job with what Airflow has stored."""
     for group in group_by_dag(jobs):
         label = f"Running {'the SDK' if group[0].probe else 'Python'} under a live scheduler"
@@ -131,7 +131,7 @@ def group_by_dag(jobs: Sequence[Job]) -> list[list[Job]]:
     return list(groups.values())
 
 
-def _run(jobs: list[Job], live: LiveAirflow) -> list[JobOutcome]:
+def _run(jobs: list[Job], live: LiveAirflow) -> list[JobReply]:
     def parsed() -> Json | None:
         errors = live.api("/importErrors")["import_errors"]
         return {"errors": errors} if errors or live.api("/dags")["dags"] else None

@@ -182,6 +182,7 @@ def is_result(argument: Any) -> bool:
 
 
 def upstream_of(task: ScenarioTaskEntry) -> set[str]:
+    """The tasks whose results it takes, and those under ``after``."""
     passed = {value["$result"] for _, value in arguments_of(task) if is_result(value)}
     return passed.union(task.get("after", ()))
 

@@ -10,16 +10,16 @@ from harness._support.formats.schemas import violations
 from harness.cases import validate
 from harness.cases.features import features_used
 from harness.cases.file_checks import Mistakes
-from harness.cases.model import HARNESS_KEYS, group_name, task_name
+from harness.cases.model import HARNESS_KEYS, group_name
 from harness.runtime.effect_model import Field
-from harness.worker.models.cases import DagEntry
+from harness.worker.models.cases import DagEntry, task_name
 from harness.worker.models.runtime import DAG_ID, DEPLOYMENT, place_name
 
 #: What Airflow calls the gate of a loop that has no ``until``.
 _PLAIN_GATE = "__loop_gate"
 #: A loop is cut off here, whatever its ``max_iterations``.
 MAX_ITERATIONS = 20
-#: The Python twin has no code for such tasks.
+#: Python's side has no code for such tasks.
 _FEATURES_NOT_RUN = {"hitl", "mapped_groups", "mapped_tasks"}
 #: The case says the rest: arguments, edges and options.
 _TASK_KEYS = ("steps", "launches", "fails", "refuse")

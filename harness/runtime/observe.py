@@ -14,10 +14,10 @@ from harness.runtime.effect_model import HANDLER_NOT_RUN, LEAK, VIOLATION, Effec
 from harness.runtime.job import Job, StepMark, take_mark
 from harness.runtime.launch_files import Launch, TaskInstance, read_task_instances
 from harness.runtime.model import UNREGISTERED, Scenario, ScenarioTaskEntry
-from harness.runtime.parses import forbidden_effects, parse_log, read_parses, why_unsupported
+from harness.runtime.parses import forbidden_effects, log_of_parse, read_parses, why_unsupported
 from harness.runtime.tagged_values import as_effect, escape_tags
 from harness.worker.models.parses import Parses
-from harness.worker.models.runtime import DEPLOYMENT, JobOutcome, Place, StoredEffect, place_name
+from harness.worker.models.runtime import DEPLOYMENT, JobReply, Place, StoredEffect, place_name
 
 #: How the keys of the XComs start that some operators keep for Airflow's own use.
 _INTERNAL_XCOMS = ("skipmixin_key", "_link_")
@@ -52,18 +52,18 @@ class _Error(Struct, frozen=True):
     reason: str
 
 
-def observe(job: Job, outcome: JobOutcome) -> Observation:
+def observe(job: Job, reply: JobReply) -> Observation:
     """Join what Airflow has stored with what the launches have left in the job's folder."""
-    if "error" in outcome:
-        last_line = outcome["error"].strip().rpartition("\n")[2]
-        return Observation(error=f"Airflow cannot run the scenario: {last_line}", output=outcome["traceback"])
+    if "error" in reply:
+        last_line = reply["error"].strip().rpartition("\n")[2]
+        return Observation(error=f"Airflow cannot run the scenario: {last_line}", output=reply["traceback"])
 
     instances = read_task_instances(job)
-    effects = list(_of_database(outcome["effects"], job.scenario))
+    effects = list(_of_database(reply["effects"], job.scenario))
     for instance in instances:
         effects += _of_instance(instance, job)
 
-    error = next(_errors(job, instances, outcome["effects"]), None)
+    error = next(_errors(job, instances, reply["effects"]), None)
     journals = [launch.journal for instance in instances for launch in instance.launches]
     shown = [
         instance
@@ -95,7 +95,7 @@ def _with_parses(observation: Observation, job: Job, parses: Parses) -> Observat
         observation,
         effects=(*observation.effects, *forbidden_effects(parses)),
         unsupported=why_unsupported(job, parses) or observation.unsupported,
-        output="\n".join([*parse_log(parses), observation.output]).strip(),
+        output="\n".join([*log_of_parse(parses), observation.output]).strip(),
         parses=parses,
     )
 

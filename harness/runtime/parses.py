@@ -48,7 +48,7 @@ def why_unsupported(job: Job, parses: Parses) -> str:
     return read_journal(job.folder / PARSE_FOLDER / PROBE_FOLDER / JOURNAL_FILE, []).unsupported
 
 
-def parse_log(parses: Parses) -> Iterator[str]:
+def log_of_parse(parses: Parses) -> Iterator[str]:
     first = parses["first"]
     if first["import_errors"] or first["output"]:
         yield "Log of the parse:"

@@ -12,7 +12,7 @@ from harness.reference.process import Worker, replies_namespace
 from harness.reference.select import Airflow
 from harness.runtime.deployment import configure
 from harness.runtime.job import Job
-from harness.worker.models.runtime import FinishedJob, JobOutcome, JobQueue, Place, StartRequest
+from harness.worker.models.runtime import FinishedJob, JobQueue, JobReply, Place, StartRequest
 
 #: For the jobs that keep a core busy.
 MAX_PROCESSES = min(CORES, 8)
@@ -26,7 +26,7 @@ _JOBS_PER_PROCESS = 3
 _USUAL_TIME = 0.25
 
 
-def run_in_pool(jobs: Sequence[Job], airflow: Airflow, deployed: Path) -> Generator[tuple[Job, JobOutcome]]:
+def run_in_pool(jobs: Sequence[Job], airflow: Airflow, deployed: Path) -> Generator[tuple[Job, JobReply]]:
     """Each job as it finishes, with what Airflow has stored. The first finishes before any other starts."""
     by_folder = {str(job.folder): job for job in jobs}
     first = jobs if len(jobs) <= 2 else jobs[:1]
@@ -39,7 +39,7 @@ def run_in_pool(jobs: Sequence[Job], airflow: Airflow, deployed: Path) -> Genera
         worker.call("start", request)
         for _ in jobs:
             finished = _next_finished(worker)
-            yield by_folder[finished["folder"]], finished["outcome"]
+            yield by_folder[finished["folder"]], finished["reply"]
 
 
 def _empty_database(airflow: Airflow, worker: Worker) -> Path:
@@ -69,7 +69,7 @@ def _folders(jobs: Sequence[Job]) -> list[str]:
 
 def _next_finished(worker: Worker) -> FinishedJob:
     finished: FinishedJob = worker.call("next_finished")
-    if "effects" in (outcome := finished["outcome"]):
-        for effect in outcome["effects"]:  # JSON has made a list of each place.
+    if "effects" in (reply := finished["reply"]):
+        for effect in reply["effects"]:  # JSON has made a list of each place.
             effect["place"] = msgspec.convert(effect["place"], Place)
     return finished

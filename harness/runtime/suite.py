@@ -26,7 +26,7 @@ from harness.runtime.serializer_check import checked_against, why_not_declared
 from harness.sdks.build import BuildError, BuiltSdk
 from harness.sdks.definition import PROBE, Sdk
 from harness.sdks.serializer import SerializerCommand
-from harness.worker.models.runtime import CHECKPOINT_FILE, DAG_ID, JobOutcome, Probe
+from harness.worker.models.runtime import CHECKPOINT_FILE, DAG_ID, JobReply, Probe
 
 #: Any probe can run it. If one cannot, that is said once, and no other scenario waits for a time-out.
 _CONTROL = Scenario({"id": "simplest_task", "tasks": {"probe": {"steps": [{"return": {"value": None}}]}}})
@@ -111,8 +111,8 @@ def _observe_both(
         jobs += [Job(each, None, folder / "python") for each in compared if each.id not in python]
         finished = _run(jobs, airflow, folder, replies)
         with progress.step(f"Running tasks in {sdk.title}", total=len(jobs)) as advance, closing(finished):
-            for job, outcome in finished:
-                observation = observe(job, outcome)
+            for job, reply in finished:
+                observation = observe(job, reply)
                 if not observation.error:
                     _keep_checkpoint(job, replies)
                 if job.scenario is _CONTROL:
@@ -130,7 +130,7 @@ def _observe_both(
 
 def _run(
     jobs: Sequence[Job], airflow: Airflow, folder: Path, replies: ReplyCache
-) -> Generator[tuple[Job, JobOutcome]]:
+) -> Generator[tuple[Job, JobReply]]:
     for job in jobs:
         job.write()
         if job.spec["wants_checkpoint"] and (checkpoint := replies.get(checkpoint_key(job.scenario))):

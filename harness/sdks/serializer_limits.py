@@ -12,8 +12,8 @@ from typing import Any
 from msgspec import Struct
 
 from harness.cases.dump import dump_cases
-from harness.cases.model import branch_targets, count_arguments, group_name, task_name
-from harness.worker.models.cases import DagEntry
+from harness.cases.model import branch_targets, count_arguments, group_name
+from harness.worker.models.cases import DagEntry, task_name
 from harness.worker.models.tags import DATETIME, TIMEDELTA, tag_of
 
 #: Up to here, a double holds every whole number.

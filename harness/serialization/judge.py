@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from harness._support.formats import Json
 from harness.cases.dump import dump_cases
-from harness.cases.model import Case, group_name, task_name
+from harness.cases.model import Case, group_name
 from harness.compare.dags import Comparer, with_violations
 from harness.compare.difference import ABSENT, Difference
 from harness.compare.indexed_dag import IndexedDag, field_differences
@@ -39,6 +39,7 @@ from harness.serialization.explanations import (
     with_config_defaults,
     with_next_runs,
 )
+from harness.worker.models.cases import task_name
 
 _EDGE_OUT_OF_LOOP = "it refuses a Dag with an order edge out of a loop's body, as Airflow's ADR-0017 allows"
 _OTHER_CALL = "another call, with the Dags in another order, time zone and locale"

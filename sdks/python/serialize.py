@@ -28,7 +28,7 @@ Loader.add_constructor("!timedelta", lambda _, node: {"!timedelta": json.loads(n
 
 def answer(case: dict[str, Any]) -> dict[str, Any]:
     from worker.serialization.build import Builder
-    from worker.serialization.errors import explain
+    from worker.serialization.errors import type_and_message
     from worker.serialization.serialize import serialize
 
     try:
@@ -36,7 +36,7 @@ def answer(case: dict[str, Any]) -> dict[str, Any]:
         builder.build().validate()
         written: dict[str, Any] = serialize(builder)
     except Exception as error:
-        return {"error": explain(error)}
+        return {"error": type_and_message(error)}
     for key in SETTINGS - case.get("spec", {}).keys():
         written["dag"].pop(key, None)
     return written

@@ -4,7 +4,8 @@ One in ``ALTERED`` changes a correct answer in place. One in ``MISREAD`` changes
 that Dag correctly.
 """
 
-from harness.cases.model import group_name, task_name
+from harness.cases.model import group_name
+from harness.worker.models.cases import task_name
 from tests.corpus.trial import bindings, groups, tasks
 
 ALTERED, MISREAD = [], []

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness.coverage.execute import SHIPPED_REASONS
+from harness.coverage.command import SHIPPED_REASONS
 
 CASES = """\
 dags:

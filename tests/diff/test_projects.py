@@ -7,7 +7,7 @@ import pytest
 
 from harness._support.terminal import plain
 from harness.diff.json_output import comparison_json
-from harness.diff.outcome import with_known
+from harness.diff.model import with_known
 from harness.diff.terminal import comparison_lines
 from harness.results.known import KnownDifference
 from tests.diff.bundles import example_bundle

@@ -26,7 +26,9 @@ def hostile_report():
 def test_the_summary_counts_outcomes_and_shows_failures(ask):
     text = ask("markdown", report(STEADY, result("fail", "task.queue"), result("pass", sdk="two"))).stdout
     assert "1 of 3 results failed" in text
-    assert "| <code>one</code> | ❌ fails | 1 |  | 1 |  |  |\n| <code>two</code> | ✅ passes | 1 |" in text
+    assert (
+        "| <code>one</code> | ❌ differs | 1 |  | 1 |  |  |\n| <code>two</code> | ✅ conforms | 1 |" in text
+    )
     assert "task.queue has another value  (in the SDK; 1 case)" in text
     assert "nothing was judged" in ask("markdown", report(result("unsupported"))).stdout
 

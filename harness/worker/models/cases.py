@@ -76,3 +76,8 @@ class CaseEntry(DagEntry, total=False):
     edge: bool
     invalid: InvalidMark
     settings: dict[str, str | float | bool]
+
+
+def task_name(task: TaskEntry) -> str:
+    """How a case refers to a task: by group and id, even where the group prefixes nothing."""
+    return f"{task['group']}.{task['task_id']}" if "group" in task else task["task_id"]

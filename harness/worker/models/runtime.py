@@ -241,7 +241,7 @@ class JobNotRun(TypedDict):
     traceback: str
 
 
-JobOutcome = JobRan | JobNotRun
+JobReply = JobRan | JobNotRun
 
 
 class JobQueue(TypedDict):
@@ -266,4 +266,4 @@ class FinishedJob(TypedDict):
     """The reply of ``pool.next_finished``."""
 
     folder: str
-    outcome: JobOutcome
+    reply: JobReply

@@ -10,11 +10,11 @@ from airflow.sdk import DAG, Asset, TaskGroup, task
 from airflow.sdk.bases.decorator import task_decorator_factory
 
 from .. import Json
-from ..functions import make_handler
+from ..generated_functions import make_handler
 from ..models.runtime import DAG_ID, JobSpec, TaskOptions, TaskSpec
 from . import plugin, python_probe
 from .job_files import read_job
-from .twins import twin_of
+from .python_native_dags import python_dag_of
 
 #: The Dag that the step ``trigger`` starts.
 TARGET_ID = "conformance_target"
@@ -25,7 +25,7 @@ def deployed_dags() -> list[DAG]:
     """What the deployment's Dag file defines."""
     job = read_job()
     if job["dags"]:
-        return list(map(twin_of, job["dags"]))
+        return list(map(python_dag_of, job["dags"]))
     with DAG(DAG_ID, schedule=None) as dag:
         results: dict[str, Any] = {}
         for task_id, spec in job["tasks"].items():

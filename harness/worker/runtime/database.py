@@ -99,6 +99,7 @@ def deploy(job: JobSpec) -> Any:
 
 
 def reset() -> None:
+    """Make the database empty again, for the next job."""
     restore(_snapshot_of(_empty))
 
 

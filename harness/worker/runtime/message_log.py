@@ -68,4 +68,5 @@ def _readable_text(text: str, secrets: Collection[str], name: str = "") -> str:
 
 
 def is_now(date: datetime) -> bool:
+    """Whether it lies within ``CLOCK_SLACK`` of the present."""
     return abs(date - datetime.now(UTC)) < CLOCK_SLACK

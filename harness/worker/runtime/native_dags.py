@@ -1,4 +1,4 @@
-"""Deploying a job's native Dags: the SDK's from its bundle, or their twins from the Python Dag file."""
+"""Deploying a job's native Dags: the SDK's from its bundle, or Python's from the Dag file."""
 
 import json
 import os

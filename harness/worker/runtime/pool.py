@@ -17,7 +17,7 @@ import airflow.sdk.execution_time.task_runner  # noqa: F401  Each Python task wo
 from airflow import settings
 from airflow.listeners.listener import get_listener_manager
 
-from ..models.runtime import FinishedJob, JobOutcome, JobQueue, StartRequest
+from ..models.runtime import FinishedJob, JobQueue, JobReply, StartRequest
 from . import api, database
 from .scheduling import run_job
 
@@ -47,8 +47,8 @@ def _run_all(request: StartRequest) -> Iterator[FinishedJob]:
     with api.serving():
         for folder in request["first"]:
             with _without_stdin():
-                outcome = run_job(folder)
-            yield {"folder": folder, "outcome": outcome}
+                reply = run_job(folder)
+            yield {"folder": folder, "reply": reply}
     settings.engine.dispose()
     gc.freeze()  # A collection would touch, and so copy, the memory that the forks share.
     yield from _run_in_forks(request["queues"])
@@ -56,13 +56,13 @@ def _run_all(request: StartRequest) -> Iterator[FinishedJob]:
 
 def _run_in_forks(queues: list[JobQueue]) -> Iterator[FinishedJob]:
     with ExitStack() as pools:
-        folders: dict[Future[JobOutcome], str] = {}
+        folders: dict[Future[JobReply], str] = {}
         for queue in queues:
             pool = ProcessPoolExecutor(queue["processes"], multiprocessing.get_context("fork"), _prepare_fork)
             pools.enter_context(pool)
             folders |= {pool.submit(run_job, folder): folder for folder in queue["folders"]}
         for done in as_completed(folders):
-            yield {"folder": folders[done], "outcome": done.result()}
+            yield {"folder": folders[done], "reply": done.result()}
 
 
 def _prepare_fork() -> None:

@@ -15,7 +15,7 @@ from airflow.utils.session import create_session
 from sqlalchemy import select
 from sqlalchemy.orm import lazyload
 
-from ..models.runtime import JOB_VARIABLE, LOG_FILE, JobOutcome, JobSpec, StoredEffect
+from ..models.runtime import JOB_VARIABLE, LOG_FILE, JobReply, JobSpec, StoredEffect
 from . import api, checkpoint, database, native_dags
 from .checkpoint import States
 from .db_effects import stored_effects
@@ -23,7 +23,7 @@ from .job_files import count_launches, launch_exits, read_job, task_folder
 from .waking import wake
 
 
-def run_job(folder: str) -> JobOutcome:
+def run_job(folder: str) -> JobReply:
     """The effects that Airflow has stored once the job's tasks have run, or why it could not run them."""
     with patch.dict(os.environ, {JOB_VARIABLE: folder}):
         try:

@@ -15,7 +15,7 @@ _WRONG_CALL = re.compile(
 )
 
 
-def explain(error: BaseException) -> str:
+def type_and_message(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 

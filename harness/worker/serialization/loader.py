@@ -14,7 +14,7 @@ from airflow.serialization.serialized_objects import DagSerialization
 from ..models.cases import DagEntry
 from ..models.serialization import SerializedDag
 from .build import Builder
-from .errors import explain, raised_here
+from .errors import raised_here, type_and_message
 
 #: Faults that Python cannot be made to overlook: its words for each, and the loader's.
 _SAME_FAULT = {
@@ -38,7 +38,7 @@ def run_loader(written: SerializedDag) -> str:
     except Exception as error:
         if isinstance(error, MemoryError) or raised_here(error):
             raise
-        return explain(error)
+        return type_and_message(error)
     return ""
 
 

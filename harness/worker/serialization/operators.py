@@ -41,6 +41,7 @@ def built_in(task: TaskEntry, options: Options) -> Any:
 
 
 def with_handler(task: TaskEntry, options: Options, tasks: Mapping[str, Any]) -> Any:
+    """The operator for a task that has a handler: a plain one, a decider, or a mapped one."""
     if "mapped" not in task:
         return (Decider if "branch" in task else Handler)(**options)
     mapped = task["mapped"]

@@ -7,7 +7,7 @@ from typing import Any
 from airflow import sdk
 from airflow.serialization.serialized_objects import DagSerialization, OperatorSerialization
 
-from ..functions import make_handler
+from ..generated_functions import make_handler
 from ..models.serialization import SerializedDag
 from .build import Builder
 

@@ -17,7 +17,7 @@ from .. import Json
 from ..models.cases import DagEntry
 from ..models.serialization import HarnessErrorReply, InvalidReply, LoadReply, SerializedDag, ValidReply
 from .build import Builder
-from .errors import explain, is_refusal, raised_here
+from .errors import is_refusal, raised_here, type_and_message
 from .loader import rejection_of, run_loader
 from .schedules import first_runs
 from .serialize import serialize
@@ -78,7 +78,7 @@ def expected_for(case: DagEntry) -> ValidReply | InvalidReply:
     except Exception as error:
         if not is_refusal(error, case):
             raise
-        refusal = explain(error)
+        refusal = type_and_message(error)
     else:
         return {"dag": written}
     return {"refusal": refusal, "rejection": rejection_of(case, refusal)}
@@ -86,6 +86,7 @@ def expected_for(case: DagEntry) -> ValidReply | InvalidReply:
 
 @_question
 def load(written: SerializedDag) -> LoadReply:
+    """The Dag after Airflow's loader, and why that rejects it, if it does."""
     rejection = run_loader(written)
     return {"dag": written, "rejection": rejection}
 
@@ -100,7 +101,7 @@ def version_hash(written: SerializedDag) -> str:
     except Exception as error:
         if raised_here(error):
             raise
-        return explain(error)  # Airflow can store no version of so malformed a Dag.
+        return type_and_message(error)  # Airflow can store no version of so malformed a Dag.
 
 
 @_question

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from harness.cli.options import PATH, Seconds, reference_option
-from harness.diff.execute import ParseOptions
+from harness.diff.command import ParseOptions
 from harness.diff.team_airflow import read_team_airflow
 from harness.reference.select import choose_airflow
 
@@ -38,7 +38,7 @@ _OPTIONS = (
 )
 
 
-def parse_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_dag_file_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the options that ``read_parse_options`` takes."""
     for option in reversed(_OPTIONS):
         command = option(command)

@@ -18,7 +18,7 @@ from harness.run.plan import listing, read_corpus
 from harness.sdks.checkout import resolve_checkout
 from harness.sdks.definition import shipped_sdks
 
-SHIPPED_REASONS = Path(__file__).with_name("gaps.yaml")
+SHIPPED_REASONS = Path(__file__).with_name("reasons.yaml")
 
 
 class Coverage(Struct, frozen=True):
@@ -62,7 +62,7 @@ def measure_coverage(
     paths: Sequence[Path], reasons: Path, catalogue: Path | None, checkout: str | None, reference: str | None
 ) -> Coverage:
     """Set the cases in ``paths``, or else the corpus, against the Dag schema and the matrix's rows."""
-    written = read_yaml(reasons, "gaps").data or {}
+    written = read_yaml(reasons, "reasons").data or {}
     root = resolve_checkout(checkout, shipped_sdks())
     cases, scenarios = read_corpus(paths, root)
     listed = listing(cases, scenarios)

@@ -1,22 +1,22 @@
-"""The Python twins of a job's native Dags: the same cases, with the Python probe as each task's code."""
+"""A job's native Dags in Python: the same cases, with the Python probe as each task's code."""
 
 from typing import Any
 
 from airflow.providers.standard.operators.python import BranchPythonOperator, PythonOperator
 from airflow.sdk import DAG
 
-from ..models.cases import Branch, DagEntry, LoopEntry, Options, TaskEntry
+from ..models.cases import Branch, DagEntry, LoopEntry, Options, TaskEntry, task_name
 from ..serialization.build import Builder
 from .python_probe import perform
 
 
-def twin_of(case: DagEntry) -> DAG:
-    return _TwinBuilder(case).build()
+def python_dag_of(case: DagEntry) -> DAG:
+    return _ProbeDagBuilder(case).build()
 
 
-class _TwinBuilder(Builder):
+class _ProbeDagBuilder(Builder):
     def _with_handler(self, task: TaskEntry, options: Options) -> Any:
-        name = f"{task['group']}.{task['task_id']}" if "group" in task else task["task_id"]
+        name = task_name(task)
         arguments = self._arguments_of(task)
         names = list(arguments)
 

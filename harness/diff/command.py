@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from harness.diff.client import DiffClient
 from harness.diff.compare import compare_sides, rejection_of
-from harness.diff.outcome import Comparison
+from harness.diff.model import Comparison
 from harness.diff.select_dags import DagIds, with_selected_dags
 from harness.diff.sides import Side, Source, SourceKind, read_side, read_sides
 from harness.diff.team_airflow import Setting, TeamAirflow
