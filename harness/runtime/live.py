@@ -114,8 +114,8 @@ def run_live(jobs: Sequence[Job], airflow: Airflow, deployed: Path) -> Iterator[
     for group in group_by_dag(jobs):
         label = f"Running {'the SDK' if group[0].probe else 'Python'} under a live scheduler"
         with progress.step(label), _started(airflow, deployed, group[0].folder) as live:
-            outcomes = _run(group, live)
-        yield from zip(group, outcomes, strict=True)
+            replies = _run(group, live)
+        yield from zip(group, replies, strict=True)
 
 
 def group_by_dag(jobs: Sequence[Job]) -> list[list[Job]]:
@@ -235,6 +235,7 @@ def _config(home: Path, port: int, jobs: Path) -> Config:
         "core": {
             "execution_api_server_url": f"{url}/execution/",
             "executor": "LocalExecutor",
+            "mp_start_method": "spawn",  # A fork server needs a socket, whose path a long TMPDIR spoils.
             "parallelism": 2,
             "simple_auth_manager_passwords_file": home / "passwords.json",
             "simple_auth_manager_users": f"{_USER}:admin",

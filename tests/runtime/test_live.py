@@ -41,7 +41,8 @@ def test_a_mixed_dag_runs_under_the_scheduler(cli, tmp_path):
     arguments = ["--sdk", write_sdk(tmp_path), "--live", "--cases", write_scenarios(tmp_path, entries)]
     # A launch includes the API server's first replies, which are slow on a busy machine.
     ran = cli("run", *arguments, "--timeout", 90, env={"TMPDIR": temporary})
-    assert list(ran.outcomes.values()) == ["pass", "pass", "fail"], ran.text
+    assert ran.status == 1, ran.text
+    assert list(ran.outcomes.values()) == ["pass", "pass", "fail"]
     assert {each["field"] for each in ran.results["live.drops_result"]["differences"]} == {
         "xcom.return_value"
     }
