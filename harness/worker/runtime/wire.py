@@ -22,8 +22,8 @@ _HEADER_SIZE = 4
 _MAX_HOLD = 1.0
 #: Long enough for a runtime to read one piece of a frame before the next comes.
 _PAUSE_BETWEEN_PIECES = 0.03
-#: Just over 16 MiB, a usual limit. A runtime that copies its buffer for each piece takes seconds over it.
-_LARGE_SIZE = 17_000_000
+#: The frame then exceeds both usual limits, 16 MiB and 20 MB.
+_LARGE_SIZE = 20_000_000
 _UNKNOWN_FIELD = {"field_of_a_later_airflow": {"items": [1, None]}}
 #: msgpack never uses this byte.
 _NOT_MSGPACK = b"\xc1"
