@@ -1,6 +1,6 @@
 """The runtime suite for one SDK: run both sides of each scenario, and judge them."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -109,11 +109,12 @@ def _observe_both(
         jobs = [Job(_CONTROL, probe, folder / "control")]
         jobs += [Job(each, probe, folder / "sdk") for each in scenarios]
         jobs += [Job(each, None, folder / "python") for each in compared if each.id not in python]
-        finished = _run(jobs, airflow, folder, replies)
+        checkpoints = _cached_checkpoints(jobs, replies)
+        finished = _run(jobs, checkpoints, airflow, folder)
         with progress.step(f"Running tasks in {sdk.title}", total=len(jobs)) as advance, closing(finished):
             for job, reply in finished:
                 observation = observe(job, reply)
-                if not observation.error:
+                if job not in checkpoints and not observation.error:
                     _keep_checkpoint(job, replies)
                 if job.scenario is _CONTROL:
                     if reason := _why_broken(observation):
@@ -129,21 +130,25 @@ def _observe_both(
 
 
 def _run(
-    jobs: Sequence[Job], airflow: Airflow, folder: Path, replies: ReplyCache
+    jobs: Sequence[Job], checkpoints: Mapping[Job, str], airflow: Airflow, folder: Path
 ) -> Generator[tuple[Job, JobReply]]:
     for job in jobs:
         job.write()
-        if job.spec["wants_checkpoint"] and (checkpoint := replies.get(checkpoint_key(job.scenario))):
-            (job.folder / CHECKPOINT_FILE).write_text(checkpoint)
+    for job, checkpoint in checkpoints.items():
+        (job.folder / CHECKPOINT_FILE).write_text(checkpoint)
     yield from run_in_pool([job for job in jobs if not job.scenario.live], airflow, folder)
     yield from run_live([job for job in jobs if job.scenario.live], airflow, folder)
 
 
+def _cached_checkpoints(jobs: Sequence[Job], replies: ReplyCache) -> dict[Job, str]:
+    wanting = (job for job in jobs if job.spec["wants_checkpoint"])
+    return {job: cached for job in wanting if (cached := replies.get(checkpoint_key(job.scenario)))}
+
+
 def _keep_checkpoint(job: Job, replies: ReplyCache) -> None:
     """For later runs, of any SDK. See ``worker/runtime/checkpoint.py``."""
-    file, key = job.folder / CHECKPOINT_FILE, checkpoint_key(job.scenario)
-    if file.exists() and replies.get(key) is None:
-        replies.put(key, file.read_text())
+    if (file := job.folder / CHECKPOINT_FILE).exists():
+        replies.put(checkpoint_key(job.scenario), file.read_text())
 
 
 def checkpoint_key(scenario: Scenario) -> str:

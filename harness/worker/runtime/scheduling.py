@@ -141,7 +141,7 @@ def _newest_attempt(ti: Any, session: Any) -> Any:
 
 
 def _expire_what_tasks_change(session: Any) -> None:
-    """Have it read anew. To read the Dag and its run again too would double the cost of scheduling."""
+    """Have it read anew. To read the Dag and its run again too would cost several queries a launch."""
     for row in session.identity_map.values():
         if not isinstance(row, DagModel | DagRun | DagVersion):
             session.expire(row)
